@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from course_lib.arrays import Floats, Ints, first_best
-from course_lib.trees.grid import Grid
+from course_lib.grid import Grid
+from course_lib.trees.painting import paint
 from course_lib.trees.router import Router
 from course_lib.trees.tree import LARGEST, SHARE, Tree, spans
 
@@ -95,7 +96,7 @@ def total(tree: Tree, X: Floats, amounts: Floats) -> Floats:
     if grid := _grid(tree, X):
         # As whole numbers, the amounts add up exactly. A power of two scales them without loss.
         scale = 2.0 ** min(62 - np.frexp(np.abs(amounts).max() * len(tree.roots))[1], 1000)
-        return (grid.paint(tree, np.rint(amounts.T * scale).astype(np.intp)) / scale).T
+        return (paint(grid, tree, np.rint(amounts.T * scale).astype(np.intp)) / scale).T
     sums = np.zeros((len(X), amounts.shape[1]))
     amounts = np.ascontiguousarray(amounts)
     for ends in Walker(tree, X).ends(tree.roots):
@@ -106,7 +107,7 @@ def total(tree: Tree, X: Floats, amounts: Floats) -> Floats:
 def _at_ends(tree: Tree, X: Floats, labels: Ints) -> Ints:
     """For each row, the label of the node where it ends."""
     if grid := _grid(tree, X):
-        return grid.paint(tree, labels[None])[0]
+        return paint(grid, tree, labels[None])[0]
     return labels.take(Walker(tree, X).walk(np.arange(len(X)), np.zeros(len(X), dtype=np.intp)))
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from course_lib.encoding import Attribute, Schema
+from course_lib.grid import Grid
 from course_lib.trees import CART, CARTRegressor, Condition, Node, Split, gini, router
 from course_lib.trees.draft import Draft, finish
-from course_lib.trees.grid import Grid
 from course_lib.trees.node import rules
 from course_lib.trees.predict import predict
 from course_lib.trees.tree import LARGEST, SHARE, STOP
