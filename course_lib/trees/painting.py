@@ -35,7 +35,7 @@ def _rectangles(grid: Grid, tree: Tree) -> Ints:
     parent = np.where(tree.parent < 0, nodes, tree.parent)
     limits = np.full((len(tree), tree.cuts.shape[1] + 3), np.inf)
     limits[:, 0], limits[:, 1:-2] = -np.inf, tree.cuts
-    branch = np.maximum(nodes - tree.first_child[parent], 0)
+    branch = (nodes - tree.first_child[parent]) * (parent != nodes)
     low, high = limits[parent, branch], limits[parent, branch + 1]
     boxes = np.empty((4, len(tree)), dtype=np.intp)
     tested = np.where(parent == nodes, LEAF, tree.attribute[parent])

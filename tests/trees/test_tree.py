@@ -8,8 +8,8 @@ from course_lib.grid import Grid
 from course_lib.trees import CART, CARTRegressor, Condition, Node, Split, gini, router
 from course_lib.trees.draft import Draft, finish
 from course_lib.trees.node import rules
-from course_lib.trees.predict import predict
-from course_lib.trees.tree import LARGEST, SHARE, STOP
+from course_lib.trees.predict import predict, total
+from course_lib.trees.tree import LARGEST, SHARE, STOP, side_by_side
 
 SCHEMA = Schema((Attribute("colour", ("blue", "green", "red")), Attribute("x")))
 NUMBERS = Schema((Attribute("u"), Attribute("v")))
@@ -99,6 +99,14 @@ def test_painting_a_grid_is_the_same_as_walking_its_rows(indexing):
     bins = stump(Split(0, cuts=(1.0, 2.0), gap=3), [1, 0], [1, 1], [1, 3], [0, 1], schema=NUMBERS)
     for tree in (CARTRegressor().fit(X, y).tree_, CART(max_depth=0).fit(X, y > 0).tree_, bins):
         assert np.array_equal(predict(tree, grid), predict(tree, grid[::-1])[::-1])
+
+
+def test_a_grid_can_be_painted_by_trees_of_which_some_are_a_single_leaf():
+    grid = np.column_stack([axis.ravel() for axis in np.meshgrid(*[np.arange(25.0)] * 2)])
+    cut = stump(Split(0, cuts=(9.5,)), [1, 0], [0, 1], schema=NUMBERS)
+    leaf = cut.cut(np.ones(3, dtype=bool))
+    trees = side_by_side([cut, cut, leaf, leaf])
+    assert total(trees, grid, trees.value)[:, 1].tolist() == (1 + 2 * (grid[:, 0] > 9.5)).tolist()
 
 
 @pytest.mark.parametrize("column", [0, 1])
