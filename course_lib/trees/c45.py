@@ -12,8 +12,8 @@ from course_lib.trees.error_pruning import Pruner, Verdict, useless_subtrees
 from course_lib.trees.impurity import entropy, minus_p_log_p
 from course_lib.trees.node import Node
 from course_lib.trees.skeleton import SkeletonTree, Stop, Trial, table_of
-from course_lib.trees.tally import Tables, highest
-from course_lib.trees.thresholds import Candidates, Thresholds, midpoint
+from course_lib.trees.tally import Level, Tables, highest
+from course_lib.trees.thresholds import Candidates, Thresholds, average_entropy, midpoint
 from course_lib.trees.tree import LEAF, Tree
 
 EQUAL = 1e-6
@@ -60,32 +60,36 @@ def highest_gain_ratio(tests: Tests, typical: Bools) -> Ratios:
 
 def offer_tests(tables: Tables, least: int) -> Tests:
     """A category offers a branch for each value, and a number the cut with the highest gain."""
-    training, n = tables.level.training, tables.level.counts.sum(axis=1, keepdims=True)
-    known = tables.known_counts
-    n_known, numeric = known.sum(axis=-1), ~training.schema.categorical
+    level, known = tables.level, tables.known_counts
+    n, n_known = np.add.reduce(level.counts, axis=1)[:, None], np.add.reduce(known, axis=-1)
 
     # Each side of a cut needs a tenth of an average class's rows, but never more than 25.
-    side = np.maximum(least, np.minimum(0.1 * n_known / len(training.classes), 25))
-    cuts = Thresholds(tables, numeric[None].repeat(len(n), axis=0), entropy, side, EQUAL)
-    cut = cuts.n_cuts.ravel().nonzero()[0]
-    named = tables.category_lines
-    # The branches of every test, end to end.
-    table = np.concatenate([cut.repeat(2), tables.table[named]])
-    sides = cuts.counts(cuts.line.flat[cut]).reshape(-1, known.shape[-1])
-    branches = np.concatenate([sides, tables.counts[named]])
-    size = branches @ np.ones(known.shape[-1])
+    side = np.maximum(least, np.minimum(0.1 * n_known / known.shape[-1], 25))
+    cuts = Thresholds(tables, ~level.training.schema.categorical, average_entropy, side, EQUAL)
+    average_information, big_enough = cuts.lowest, cuts.n_cuts > 0
+    split_information = np.add.reduce(minus_p_log_p(cuts.sizes / n))
+    if level.values.has_gaps:
+        split_information += minus_p_log_p(tables.gaps / n)
 
-    def total(of_branches: Floats | Bools) -> Floats:
-        return np.bincount(table, of_branches, n_known.size).astype(float).reshape(tables.shape)
+    if level.values.has_categories:
+        lines, table = tables.category_lines()
+        branches, size = tables.counts.T.take(lines, axis=1).T, tables.size[lines]
 
+        def total(of_branches: Floats | Bools) -> Floats:
+            return np.bincount(table, of_branches, tables.first.size).reshape(tables.shape)
+
+        average_information = cuts.lowest + total(size * entropy(branches)) / n_known.clip(EQUAL)
+        split_information += total(minus_p_log_p(size / n[table // tables.shape[1], 0]))
+        big_enough |= total(size >= least - EQUAL) >= 2
+
+    each = np.ones(tables.shape)
     return Tests(
-        known=n_known / n,
-        entropy=entropy(known),
-        average_information=total(size * entropy(branches)) / np.maximum(n_known, EQUAL),
+        known=n_known / n * each,
+        entropy=entropy(known) * each,
+        average_information=average_information,
         penalty=np.log2(np.maximum(cuts.n_cuts, 1)) / n,
-        split_information=total(minus_p_log_p(size / n[table // len(numeric), 0]))
-        + minus_p_log_p(tables.gaps / n),
-        big_enough=total(size >= least - EQUAL) >= 2,
+        split_information=split_information,
+        big_enough=big_enough,
         cuts=cuts,
     )
 
@@ -161,11 +165,12 @@ class C45(SkeletonTree[RatioTrial]):
     def _grown_root(self) -> Node:
         return Node(self.grown_)
 
-    def _split_rule(self, tables: Tables) -> Choice:
+    def _split_rule(self, level: Level) -> Choice:
+        tables = Tables(level)
         tests = offer_tests(tables, self.min_samples_leaf)
         best = highest_gain_ratio(tests, self._typical).best
-        lines = tests.cuts.line[np.arange(len(best)), best]
-        return Choice(best, _training_value(tests.cuts, best, lines), share_gaps=True)
+        lines = tests.cuts.line.take(tables.of(best))
+        return Choice(tables, best, _training_value(tests.cuts, best, lines), share_gaps=True)
 
     def _trials(self, tables: Tables, node: Node) -> tuple[list[RatioTrial], Stop | None]:
         if node.weight < 2 * self.min_samples_leaf - EQUAL:

@@ -7,8 +7,9 @@ import numpy as np
 
 from course_lib.arrays import Bools, Floats, Ints
 from course_lib.models import Training
+from course_lib.trees.columns import Columns
 from course_lib.trees.criteria import Criterion, Summary
-from course_lib.trees.lists import ClassList, Columns
+from course_lib.trees.lists import ClassList
 from course_lib.trees.node import Condition, condition
 from course_lib.trees.search import Scan
 from course_lib.trees.steps import tally

@@ -12,9 +12,10 @@ from course_lib.errors import CourseError, check_choice, check_number, check_who
 from course_lib.models import Training
 from course_lib.trees.candidates import Candidate, Trial
 from course_lib.trees.chance import Seeds, tree_seeds
+from course_lib.trees.columns import Columns
 from course_lib.trees.criteria import CLASS_CRITERIA, Criterion, SquaredError
 from course_lib.trees.grower import Grower, assemble
-from course_lib.trees.lists import ClassList, Columns
+from course_lib.trees.lists import ClassList
 from course_lib.trees.model import TreeClassifier, TreeModel, TreeRegressor
 from course_lib.trees.node import Node
 from course_lib.trees.pruning import PruningPath, link_strengths, prune, pruning_path

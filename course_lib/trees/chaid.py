@@ -14,20 +14,26 @@ from course_lib.trees.chi_square import (
     Scale,
     bonferroni_multiplier,
     chi_square,
+    chi_square_of_two,
     expected_counts,
     log_p_value,
     p_value,
 )
+from course_lib.trees.lists import distinct
 from course_lib.trees.merging import MOST_GROUPS, NEVER, Merger, first_groups
 from course_lib.trees.node import Condition, Node
 from course_lib.trees.skeleton import SkeletonTree, Stop, Trial, table_of
-from course_lib.trees.tally import Tables, Values, distinct, highest
+from course_lib.trees.tally import Level, Tables, highest
 from course_lib.trees.tree import LEAF, spans
+from course_lib.trees.values import Values
 
 Group = tuple[int, ...]
 """Some lines of an attribute's table."""
 
 SCALES: tuple[Scale, ...] = ("nominal", "ordinal", "floating")
+
+BANDS = np.array([1, 12, 24])
+"""Tables are batched by their number of lines. One line has nothing to merge."""
 
 
 @dataclass(frozen=True)
@@ -120,15 +126,16 @@ class CHAID(SkeletonTree[ChiTrial]):
         check_whole("min_samples_leaf", self.min_samples_leaf)
         super()._fit(training)
 
-    def _split_rule(self, tables: Tables) -> Choice:
+    def _split_rule(self, level: Level) -> Choice:
+        tables = Tables(level)
         merged = self._merge(tables)
-        log_p = log_p_value(merged.chi_square, merged.dof) + self._log_multipliers(tables, merged)
+        log_p = self._log_adjusted_p(tables, merged)
         significant = np.minimum(log_p, 0) <= math.log(self.alpha_split)
         best = highest(-log_p, among=significant & self._usable(merged))
-        return Choice(best, groups=merged.group)
+        return Choice(tables, best, groups=merged.group)
 
     def _merge(self, tables: Tables) -> Merged:
-        group, n_tables = np.zeros(len(tables.keys), dtype=np.intp), tables.n_lines.size
+        group, n_tables = np.zeros(len(tables), dtype=np.intp), tables.n_lines.size
         n_groups, dof = np.ones(n_tables, dtype=np.intp), np.zeros(n_tables, dtype=np.intp)
         smallest, statistic = np.zeros((2, n_tables))
         for some, lines, (table, start), merger in _mergers(tables):
@@ -151,37 +158,31 @@ class CHAID(SkeletonTree[ChiTrial]):
     def _usable(self, merged: Merged) -> Bools:
         return (merged.n_groups > 1) & (merged.smallest >= self.min_samples_leaf)
 
-    def _multipliers(self, tables: Tables, merged: Merged) -> list[int]:
-        if not self.bonferroni:
-            return [1] * tables.n_lines.size
-        cases = (
-            a.ravel().tolist()
-            for a in (
-                tables.n_lines,
-                merged.n_groups,
-                np.array(SCALES, dtype=object)[_scales(tables)],
-            )
-        )
-        return list(map(bonferroni_multiplier, *cases))
+    def _multiplier(self, n_values: int, n_groups: int, scale: int) -> int:
+        return bonferroni_multiplier(n_values, n_groups, SCALES[scale]) if self.bonferroni else 1
 
-    def _log_multipliers(self, tables: Tables, merged: Merged) -> Floats:
-        return np.reshape([*map(math.log, self._multipliers(tables, merged))], tables.shape)
+    def _log_adjusted_p(self, tables: Tables, merged: Merged) -> Floats:
+        """ln (p × multiplier). Most tables share their multiplier with many others."""
+        cases = (tables.n_lines, merged.n_groups, _scales(tables))
+        shape = int(tables.n_lines.max()) + 1, MOST_GROUPS + 2, len(SCALES)
+        kinds, kind = distinct(np.ravel_multi_index(cases, shape).ravel(), math.prod(shape))
+        each = (numbers.tolist() for numbers in np.unravel_index(kinds, shape))
+        logs = np.array([math.log(times) for times in map(self._multiplier, *each)])
+        return log_p_value(merged.chi_square, merged.dof) + logs[kind].reshape(tables.shape)
 
     def _values(self, training: Training) -> Values:
-        return Values.of(training, bins=lambda ordered: bin_tops(ordered, self.max_bins))
+        return Values.of(training).binned(~training.schema.categorical, self.max_bins)
 
     def _trials(self, tables: Tables, node: Node) -> tuple[list[ChiTrial], Stop | None]:
-        merged, best = self._merge(tables), self._split_rule(tables).attribute[0]
-        usable, multipliers = self._usable(merged)[0], self._multipliers(tables, merged)
-        log_p = (
-            log_p_value(merged.chi_square, merged.dof) + self._log_multipliers(tables, merged)
-        )[0]
+        merged, best = self._merge(tables), self._split_rule(tables.level).attribute[0]
+        usable, log_p = self._usable(merged)[0], self._log_adjusted_p(tables, merged)[0]
+        scales = _scales(tables)[0].tolist()
         trials = []
         for j, attribute in enumerate(self.schema_.attributes):
             name, values, counts = table_of(tables, j)
             rounds = tuple(self._rounds(tables, j))
             groups = np.array([counts[list(group)].sum(axis=0) for group in rounds[-1].groups])
-            tops = tables.level.values.cell[tables.code[tables.lines(j)]]
+            tops = tables.cells(tables.lines(j))
             limits = (-math.inf, *tops[~np.isnan(tops)][:-1].tolist(), math.inf)
             trials.append(
                 ChiTrial(
@@ -190,14 +191,14 @@ class CHAID(SkeletonTree[ChiTrial]):
                     counts,
                     usable=bool(usable[j]),
                     best=bool(best != LEAF and usable[j] and log_p[j] <= log_p[best] + TIE),
-                    scale=SCALES[_scales(tables)[0, j]],
+                    scale=SCALES[scales[j]],
                     rounds=rounds,
                     group_counts=groups,
                     expected=expected_counts(groups),
                     chi_square=float(merged.chi_square[0, j]),
                     dof=int(merged.dof[0, j]),
                     p=float(p_value(merged.chi_square, merged.dof)[0, j]),
-                    multiplier=multipliers[j],
+                    multiplier=self._multiplier(len(values), len(groups), scales[j]),
                     adjusted_p=math.exp(min(log_p[j], 0)),
                     limits=limits if attribute.numeric else None,
                 )
@@ -210,18 +211,9 @@ class CHAID(SkeletonTree[ChiTrial]):
 
     def _rounds(self, tables: Tables, attribute: int) -> Iterator[Round]:
         _, (_, start), merger = _merger(tables, np.array([attribute]))
-        for _, a, b, alike in merger.merges(self.alpha_merge, self.min_samples_leaf):
-            yield _round(merger, start, (int(a[0]), int(b[0])), too_small=not alike[0])
+        for _, slot, alike in merger.merges(self.alpha_merge, self.min_samples_leaf):
+            yield _round(merger, start, int(slot[0]), too_small=not alike[0])
         yield _round(merger, start, None, too_small=False)
-
-
-def bin_tops(ordered: Floats, max_bins: int) -> Floats:
-    """The highest value of each bin. With few distinct values, each has a bin to itself."""
-    values = distinct(ordered)
-    if len(values) <= max_bins:
-        return values
-    tops = distinct(ordered[-(-np.arange(1, max_bins + 1) * len(ordered) // max_bins) - 1])
-    return tops if len(tops) > 1 else values[-2:]  # nearly every row holds the highest value
 
 
 def _scales(tables: Tables) -> Ints:
@@ -234,9 +226,10 @@ def _scales(tables: Tables) -> Ints:
 def _mergers(tables: Tables) -> Iterator[tuple[Ints, Ints, tuple[Ints, Ints], Merger]]:
     """The level's tables in batches of like length, since each batch is padded to its longest."""
     n_lines = tables.n_lines.ravel()
-    for shortest, longest in (2, 12), (13, 24), (25, np.inf):
-        alike = np.flatnonzero((shortest <= n_lines) & (n_lines <= longest))
-        batch = 1 + 2**20 // (int(min(longest, MOST_GROUPS)) ** 2 * tables.counts.shape[1])
+    band = BANDS.searchsorted(n_lines)
+    for number in np.bincount(band)[1:].nonzero()[0] + 1:
+        alike = (band == number).nonzero()[0]
+        batch = 1 + 2**20 // (min(n_lines[alike].max(), MOST_GROUPS) ** 2 * tables.counts.shape[1])
         for start in range(0, len(alike), batch):
             yield alike[start : start + batch], *_merger(tables, alike[start : start + batch])
 
@@ -259,22 +252,21 @@ def _merger(tables: Tables, some: Ints) -> tuple[Ints, tuple[Ints, Ints], Merger
     return lines, (table, start), Merger(counts, ordered, floating)
 
 
-def _round(merger: Merger, start: Ints, pair: tuple[int, int] | None, too_small: bool) -> Round:
+def _round(merger: Merger, start: Ints, merged: int | None, too_small: bool) -> Round:
     now = merger.group[0, start]
     groups = {name: tuple(np.flatnonzero(now == name).tolist()) for name in np.unique(now).tolist()}
-    a, b = np.nonzero(np.triu(merger.p[0] > NEVER))
-    counts = merger.pairs(a * 0, a, b)
-    statistic, dof = chi_square(counts) if len(a) else (np.empty(0), a)
+    slots = np.flatnonzero(merger.p[0] > NEVER)
+    one, other = merger.pairs(slots * 0, slots)
+    statistic, dof = chi_square_of_two(one, other)
     tests = {
-        (i, j): PairTest(
-            (groups[i], groups[j]),
-            counts[at],
+        slot: PairTest(
+            (groups[merger.first[slot]], groups[merger.second[0, slot]]),
+            np.array([one[:, at], other[:, at]]),
             float(statistic[at]),
             int(dof[at]),
-            float(merger.p[0, i, j]),
+            float(merger.p[0, slot]),
         )
-        for at, (i, j) in enumerate(zip(a.tolist(), b.tolist(), strict=True))
+        for at, slot in enumerate(slots.tolist())
     }
-    return Round(
-        tuple(groups.values()), tuple(tests.values()), tests[pair] if pair else None, too_small
-    )
+    chosen = None if merged is None else tests[merged]
+    return Round(tuple(groups.values()), tuple(tests.values()), chosen, too_small)

@@ -27,6 +27,14 @@ def chi_square(counts: ArrayLike) -> tuple[Floats, Ints]:
     return statistic, dof.astype(np.intp)
 
 
+def chi_square_of_two(one: Floats, other: Floats) -> tuple[Floats, Ints]:
+    """`chi_square`, rearranged for two groups of whole counts, each shaped (class, ...)."""
+    n_one, n_other, both = np.add.reduce(one), np.add.reduce(other), one + other
+    surplus = one * n_other - other * n_one
+    statistic = np.add.reduce(surplus * surplus / np.maximum(both, 1)) / (n_one * n_other)
+    return statistic, np.add.reduce(both > 0, dtype=np.intp) - 1
+
+
 def _expected(counts: Floats) -> tuple[Floats, Floats, Floats]:
     groups, classes = counts.sum(axis=-1, keepdims=True), counts.sum(axis=-2, keepdims=True)
     shares = classes / classes.sum(axis=-1, keepdims=True)
@@ -37,7 +45,8 @@ def p_value(statistic: Floats, dof: Ints) -> Floats:
     """The chance of so large a χ² if class did not depend on group; 1 with no freedom."""
     from scipy.special import chdtrc, erfc
 
-    p = np.where(dof > 0, erfc(np.sqrt(statistic / 2)), 1.0)  # exact for 1 degree, and far quicker
+    p: Floats = erfc(np.sqrt(statistic * 0.5))  # exact for 1 degree, and far quicker
+    p[dof < 1] = 1
     if np.count_nonzero(more := dof > 1):
         p[more] = chdtrc(dof[more], statistic[more])
     return p
@@ -49,8 +58,9 @@ def log_p_value(statistic: Floats, dof: Ints) -> Floats:
 
     p = p_value(statistic, dof)
     log_p, tiny = np.log(np.maximum(p, 1e-300)), p < 1e-300
-    a, x = dof[tiny] / 2, statistic[tiny] / 2
-    log_p[tiny] = a * np.log(x) - x - gammaln(a) - np.log(x - a + 1)  # the gamma function's tail
+    if np.count_nonzero(tiny):
+        a, x = dof[tiny] / 2, statistic[tiny] / 2
+        log_p[tiny] = a * np.log(x) - x - gammaln(a) - np.log(x - a + 1)  # the gamma's tail
     return log_p
 
 
@@ -64,6 +74,5 @@ def bonferroni_multiplier(n_values: int, n_groups: int, scale: Scale) -> int:
         return math.comb(c - 1, r - 1)
     if scale == "floating":
         return math.comb(c - 2, r - 2) + r * math.comb(c - 2, r - 1)
-    return int(sum((-1) ** i * math.comb(r, i) * (r - i) ** c for i in range(r))) // math.factorial(
-        r
-    )
+    onto: int = sum((-1) ** i * math.comb(r, i) * (r - i) ** c for i in range(r))
+    return onto // math.factorial(r)

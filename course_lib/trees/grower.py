@@ -11,8 +11,9 @@ from course_lib.arrays import Floats, Ints, Labels
 from course_lib.encoding import Schema
 from course_lib.errors import check_whole
 from course_lib.trees.chance import Seeds, draws, shuffles
+from course_lib.trees.columns import Columns
 from course_lib.trees.criteria import Criterion, Summary
-from course_lib.trees.lists import ClassList, Columns
+from course_lib.trees.lists import ClassList
 from course_lib.trees.router import Router
 from course_lib.trees.search import Splits, best_splits
 from course_lib.trees.tree import LEAF, STOP, Tree

@@ -12,20 +12,22 @@ from course_lib.trees.branching import Choice
 from course_lib.trees.impurity import gini
 from course_lib.trees.node import Node
 from course_lib.trees.skeleton import SkeletonTree, Stop, Trial, table_of
-from course_lib.trees.tally import Tables, highest
-from course_lib.trees.thresholds import Candidates, Thresholds, midpoint
+from course_lib.trees.tally import Level, Tables
+from course_lib.trees.thresholds import Candidates, Thresholds, average_gini, midpoint
 from course_lib.trees.tree import LEAF
 
 
-def next_in_turn(tables: Tables, place: Ints) -> Ints:
+def next_in_turn(level: Level, place: Ints) -> Ints:
     """Hunt's split rule: after the parent's attribute, the next one in which the rows differ."""
-    return highest(-_turns_to_wait(tables, place), among=tables.varies)
+    varies = level.varies()
+    first = np.where(varies, _turns_to_wait(level, place), len(place)).argmin(axis=1)
+    first[~np.logical_or.reduce(varies, axis=1)] = LEAF
+    return first
 
 
-def _turns_to_wait(tables: Tables, place: Ints) -> Ints:
-    tested = tables.level.tested[:, None]
-    whose_turn = np.where(tested == LEAF, 0, place[tested] + 1)
-    return (place - whose_turn) % len(place)
+def _turns_to_wait(level: Level, place: Ints) -> Ints:
+    whose_turn = place[level.tested] + 1 if level.depth else np.zeros(1, dtype=np.intp)
+    return (place - whose_turn[:, None]) % len(place)
 
 
 @dataclass(frozen=True)
@@ -57,18 +59,16 @@ class Hunt(SkeletonTree[TurnTrial]):
         self._place = np.argsort(turns)
         self.tree_ = self._grow(training, gini)
 
-    def _split_rule(self, tables: Tables) -> Choice:
-        attribute = next_in_turn(tables, self._place)
-        numeric = ~self.schema_.categorical[attribute]
-        if not numeric.any():
-            return Choice(attribute)
-        cuts = Thresholds(tables.of_one(np.maximum(attribute, 0)), numeric, gini)
+    def _split_rule(self, level: Level) -> Choice:
+        attribute = next_in_turn(level, self._place)
+        tables = Tables(level, attribute)
+        cuts = Thresholds(tables, ~self.schema_.categorical[attribute, None], average_gini)
         threshold = midpoint(*cuts.between(cuts.line[:, 0]))
-        return Choice(attribute, np.where(cuts.n_cuts[:, 0] > 0, threshold, np.inf))
+        return Choice(tables, attribute, np.where(cuts.n_cuts[:, 0], threshold, np.inf))
 
     def _trials(self, tables: Tables, node: Node) -> tuple[list[TurnTrial], Stop | None]:
-        cuts, trials = Thresholds(tables, ~self.schema_.categorical[None], gini), []
-        for j in _turns_to_wait(tables, self._place)[0].argsort():
+        cuts, trials = Thresholds(tables, ~self.schema_.categorical, average_gini), []
+        for j in _turns_to_wait(tables.level, self._place)[0].argsort():
             usable = bool(tables.varies[0, j])
             trials.append(TurnTrial(*table_of(tables, j), usable, usable, cuts.candidates(j)))
             if usable:

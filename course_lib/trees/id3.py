@@ -12,7 +12,7 @@ from course_lib.trees.branching import Choice
 from course_lib.trees.impurity import entropy
 from course_lib.trees.node import Node
 from course_lib.trees.skeleton import SkeletonTree, Stop, Trial, table_of
-from course_lib.trees.tally import Tables, highest
+from course_lib.trees.tally import Level, Tables, highest
 from course_lib.trees.tree import LEAF
 
 MOST_CODES = 12
@@ -78,8 +78,9 @@ class ID3(SkeletonTree[GainTrial]):
                 )
         super()._fit(training)
 
-    def _split_rule(self, tables: Tables) -> Choice:
-        return Choice(highest_gain(tables).best)
+    def _split_rule(self, level: Level) -> Choice:
+        tables = Tables(level)
+        return Choice(tables, highest_gain(tables).best)
 
     def _trials(self, tables: Tables, node: Node) -> tuple[list[GainTrial], Stop | None]:
         sums, usable = highest_gain(tables), tables.varies[0]

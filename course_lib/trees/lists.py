@@ -1,61 +1,11 @@
-"""What the level-wise grower keeps: columns sorted once, and the node that each row is at."""
+"""What the level-wise grower keeps as it goes: the node that each row is at."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from course_lib.arrays import Bools, Floats, Ints
-from course_lib.models import Training
-
-CELLS_AT_ONCE = 16_000
-"""Short columns are ranked together, up to this many cells at a time."""
-
-
-class Sparse:
-    """The cells above their column's lowest value, column by column. Word counts have few."""
-
-    def __init__(self, ranks: Ints) -> None:
-        cells, self.n_rows = (ranks.ravel() > 0).nonzero()[0], ranks.shape[1]
-        columns, self.rows = np.divmod(cells, self.n_rows)
-        self.ranks = ranks.take(cells)
-        self.lengths = np.bincount(columns, minlength=len(ranks))
-        self.starts = self.lengths.cumsum() - self.lengths
-
-
-class Columns:
-    """Each cell as its rank among its column's distinct values. A gap ranks last."""
-
-    def __init__(self, X: Floats, categorical: Bools) -> None:
-        self.cells = np.ascontiguousarray(X.T)  # (attribute, row)
-        self.categorical = categorical
-        width = 1 + CELLS_AT_ONCE // len(X)
-        ranked = [_rank(self.cells[j : j + width]) for j in range(0, len(self.cells), width)]
-        # `values` is every column's distinct values, end to end.
-        self.ranks, self.values, self.sizes = map(np.concatenate, zip(*ranked, strict=True))
-        self.starts = self.sizes.cumsum() - self.sizes
-        self.sparse = (
-            Sparse(self.ranks) if np.count_nonzero(self.ranks) < self.ranks.size / 10 else None
-        )
-        self.has_gaps = bool(np.isnan(self.values).any())
-        self.has_categories = bool(categorical.any())
-
-    @classmethod
-    def of(cls, training: Training) -> "Columns":
-        return cls(training.X, training.schema.categorical)
-
-
-def _rank(columns: Floats) -> tuple[Ints, Floats, Ints]:
-    """Some columns' ranks, their distinct values, and how many values each has."""
-    order = columns.argsort(axis=1)
-    order += np.arange(0, columns.size, columns.shape[1])[:, None]
-    ordered, new = columns.take(order), np.ones(columns.shape, dtype=bool)
-    new[:, 1:] = (ordered[:, 1:] != ordered[:, :-1]) & ~np.isnan(ordered[:, :-1])
-    so_far = new.cumsum(axis=1)
-    sizes = so_far[:, -1].copy()
-    ranks = np.empty(columns.size, np.min_scalar_type(sizes.max()))  # small, so quick to fetch
-    ranks[order] = so_far - 1
-    return ranks.reshape(columns.shape), ordered[new], sizes
+from course_lib.arrays import Ints
 
 
 @dataclass(slots=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from course_lib.arrays import Bools, Floats, Ints
-from course_lib.trees.chi_square import chi_square, p_value
+from course_lib.trees.chi_square import chi_square_of_two, p_value
 
 MOST_GROUPS = 64
 NEVER = -1.0
@@ -13,70 +13,102 @@ NEVER = -1.0
 
 
 class Merger:
-    """Merges the groups of many tables at once. A group is named by its first member."""
+    """Merges the groups of many tables at once. A group is named by its first member.
+
+    Each pair that may merge has a slot, with its p-value. Slots are in the order of their pairs.
+    """
 
     def __init__(self, counts: Floats, ordered: Bools, floating: Bools) -> None:
         """`counts` is (class, table, group), padded with zeros. A floating group comes last."""
-        self.counts, self.size = counts, counts.sum(axis=0)
-        n_tables, width = self.size.shape
-        self.n_groups = (self.size > 0).sum(axis=1)
-        self.group = np.tile(np.arange(width), (n_tables, 1))  # where each first group is now
-        self.floats = np.where(floating, self.n_groups - 1, -1)
+        self.counts, self.size = counts, np.add.reduce(counts)
+        n_tables, self.width = self.size.shape
+        self.n_groups = np.add.reduce(self.size > 0, axis=1, dtype=np.intp)
+        self.joined = np.arange(self.size.size)  # the group that each went into, over all tables
+        # In an ordered table, each group's next neighbour; 0 if it has none.
+        names = np.arange(self.width)
+        n_in_line = (self.n_groups - floating) * ordered
+        self.following = ((names + 1) * (names + 1 < n_in_line[:, None])).ravel()
 
-        a, b = np.less.outer(np.arange(width), np.arange(width)).nonzero()
-        may_merge = ~ordered[:, None] | (b == a + 1) | (b == self.floats[:, None])
-        table, pair = np.nonzero(may_merge & (b < self.n_groups[:, None]))
-        self.p = np.full((n_tables, width, width), NEVER)
-        self._test(table, a[pair], b[pair])
+        a, b = np.less.outer(names, names).nonzero()
+        in_line = b < n_in_line[:, None]
+        may_merge = ((b == a + 1) | ~in_line) & (b < self.n_groups[:, None])
+        slots = np.logical_or.reduce(may_merge).nonzero()[0]
+        self.first, self.second = a[slots], b[slots][None].repeat(n_tables, axis=0)
+        self.p = np.full(self.second.shape, NEVER)  # (table, slot)
+        self._test(*_cells(may_merge.take(slots, axis=1)))
 
-    def merges(self, alpha: float, least: int) -> Iterator[tuple[Ints, Ints, Ints, Bools]]:
-        """Before each round: the tables, the pairs to merge, and whether for being alike."""
-        table = np.flatnonzero(self.n_groups > 2)
+    def merges(self, alpha: float, least: int) -> Iterator[tuple[Ints, Ints, Bools]]:
+        """Before each round: the tables, the slots to merge, and whether for being alike."""
+        table = (self.n_groups > 2).nonzero()[0]
         while len(table):
-            p = self.p.take(table, axis=0).reshape(len(table), -1)
-            highest = p.max(axis=1)
+            p = self.p.take(table, axis=0)
+            highest = _highest(p)
             go_on = alike = highest > alpha
             if least > 1:  # once all differ, a group that is too small joins the one most like it
                 small = (self.size[table] < least) | alike[:, None]
-                p[~(small[:, :, None] | small[:, None, :]).reshape(p.shape)] = NEVER
-                highest = p.max(axis=1)
+                p[~(small[:, self.first] | np.take_along_axis(small, self.second[table], 1))] = (
+                    NEVER
+                )
+                highest = _highest(p)
                 go_on = highest > NEVER
-            best = (p >= highest[:, None] * (1 - 1e-9)).argmax(axis=1)
-            table, (a, b) = table[go_on], np.divmod(best[go_on], self.p.shape[1])
-            if len(table):
-                yield table, a, b, alike[go_on]
-                self._merge(table, a, b)
+            slot = (p >= (highest * (1 - 1e-9))[:, None]).argmax(axis=1)[go_on]
+            if len(table := table[go_on]):
+                yield table, slot, alike[go_on]
+                self._merge(table, slot)
             table = table[self.n_groups[table] > 2]
 
-    def _merge(self, table: Ints, a: Ints, b: Ints) -> None:
+    @property
+    def group(self) -> Ints:
+        """Where each first group is now: (table, group)."""
+        group = self.joined
+        for _ in range(self.width.bit_length()):  # follow one merge, then two more, then four, ...
+            group = group[group]
+        return group.reshape(self.size.shape) % self.width
+
+    def pairs(self, table: Ints, slot: Ints) -> tuple[Floats, Floats]:
+        """The counts of each pair's first group, and of its second: each (class, pair)."""
+        counts, start = self.counts.reshape(len(self.counts), -1), table * self.width
+        first, second = start + self.first[slot], start + self.second[table, slot]
+        return counts.take(first, axis=1), counts.take(second, axis=1)
+
+    def _merge(self, table: Ints, slot: Ints) -> None:
+        a, b = self.first[slot], self.second[table, slot]
         # All the tables' groups end to end, since one index is much quicker than two.
-        width = self.size.shape[1]
-        kept, gone = table * width + a, table * width + b
+        kept = table * self.width + a
+        gone = kept + (b - a)
         for amounts in self.size.ravel(), *self.counts.reshape(len(self.counts), -1):
             amounts[kept] += amounts[gone]
             amounts[gone] = 0
+        self.joined[gone] = kept
         self.n_groups[table] -= 1
-        group = self.group.take(table, axis=0)
-        self.group[table] = np.where(group == b[:, None], a[:, None], group)
 
-        p = self.p.reshape(-1, width)
-        self.p[table, a, b] = self.p[table, b, a] = NEVER
-        # The gaps, once they have joined a group, bring it no new neighbours.
-        donor = np.where(b == self.floats[table], kept, gone)
-        neighbours = np.maximum(p.take(kept, axis=0), p.take(donor, axis=0)) > NEVER
-        p[gone] = self.p[table, :, b] = NEVER
-        at, other = np.divmod(neighbours.ravel().nonzero()[0], width)
-        self._test(table[at], a[at], other)
+        p, second, a, b = self.p.take(table, axis=0), self.second[table], a[:, None], b[:, None]
+        p[(self.first == b) | (second == b)] = NEVER
+        stale = ((self.first == a) | (second == a)) & (p > NEVER)
+        self.p[table] = p
+        # A group that takes in its neighbour gains that one's next neighbour, in the freed slot.
+        took_next = self.following[kept] == b[:, 0]
+        self.following[kept[took_next]] = self.following[gone[took_next]]
+        heirs = (self.following[gone] * took_next).nonzero()[0]
+        self.second[table[heirs], slot[heirs]] = self.following[kept[heirs]]
+        stale[heirs, slot[heirs]] = True
+        at, slots = _cells(stale)
+        self._test(table[at], slots)
 
-    def pairs(self, table: Ints, a: Ints, b: Ints) -> Floats:
-        """The two-group tables of these pairs: (pair, 2, class)."""
-        groups = table * self.size.shape[1] + np.array([a, b])
-        # With the pairs along memory, NumPy's loops are long and quick.
-        return self.counts.reshape(len(self.counts), -1).take(groups, axis=1).T
+    def _test(self, table: Ints, slot: Ints) -> None:
+        self.p[table, slot] = p_value(*chi_square_of_two(*self.pairs(table, slot)))
 
-    def _test(self, table: Ints, a: Ints, b: Ints) -> None:
-        p = p_value(*chi_square(self.pairs(table, a, b)))
-        self.p[table, a, b] = self.p[table, b, a] = p
+
+def _highest(p: Floats) -> Floats:
+    """The highest of each row. NumPy is slow along a short last axis."""
+    return np.asarray(np.maximum.reduce(p.T.copy()))
+
+
+def _cells(marked: Bools) -> tuple[Ints, Ints]:
+    """As `marked.nonzero()`, which is slow in two dimensions."""
+    cells = marked.ravel().nonzero()[0]
+    rows = cells // marked.shape[1]
+    return rows, cells - rows * marked.shape[1]
 
 
 def first_groups(counts: Floats, ordered: bool, floating: bool) -> Ints:

@@ -9,16 +9,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from course_lib.arrays import Bools, Floats, Ints
+from course_lib.trees.columns import Columns
 from course_lib.trees.criteria import Criterion
-from course_lib.trees.lists import ClassList, Columns
+from course_lib.trees.lists import ClassList
 from course_lib.trees.steps import Steps, tally
 from course_lib.trees.subsets import good_enough, line_up
-from course_lib.trees.tree import LARGEST, Split, spans
+from course_lib.trees.tree import LARGEST, NO_ROUTES, Split, spans
 
 NO_SPLIT = -np.inf
 """The gain of a cut that is not allowed."""
-
-NO_ROUTES = np.empty((0, 3), dtype=np.intp)
 
 ENTRIES_AT_ONCE = 130_000
 """Attributes are scanned a few at a time, so that the arrays stay in the processor's cache."""

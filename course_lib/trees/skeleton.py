@@ -18,10 +18,11 @@ from course_lib.trees.branching import Choice, GrowingTree
 from course_lib.trees.impurity import Impurity, entropy
 from course_lib.trees.model import TreeClassifier
 from course_lib.trees.node import Node
-from course_lib.trees.tally import Level, Tables, Values
+from course_lib.trees.tally import Level, Tables
 from course_lib.trees.tree import LEAF, SHARE, Split, Tree
+from course_lib.trees.values import Values
 
-SplitRule = Callable[[Tables], Choice]
+SplitRule = Callable[[Level], Choice]
 Stop = Literal["pure", "max_depth", "identical", "too_few_rows", "no_gain", "not_significant"]
 
 
@@ -32,15 +33,14 @@ def grow(root: Level, split_rule: SplitRule, max_depth: int | None, impurity: Im
         level = nodes.only(is_mixed(nodes.counts))  # a node of one class is a leaf
         if len(level) == 0:
             continue
-        tables = Tables(level)  # for each attribute, count the classes at each value
-        choice = split_rule(tables)  # choose a test; a node that has none is a leaf
-        tree.split(tables, choice)  # send each row down its branch
+        choice = split_rule(level)  # count the classes at each value, and choose a test
+        tree.split(choice)  # send each row down its branch; a node with no test is a leaf
     return tree.finish(impurity)
 
 
 def is_mixed(counts: Floats) -> Bools:
     """Does a node hold more than one class? A sliver of a shared row does not count."""
-    return np.asarray((counts > 1e-6) @ np.ones(counts.shape[-1]) > 1)
+    return np.asarray(np.add.reduce(counts.T > 1e-6, dtype=np.intp) > 1)
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ class SkeletonTree(TreeClassifier, Generic[AnyTrial]):
     def _grown_root(self) -> Node:
         return self.root_
 
-    def _split_rule(self, tables: Tables) -> Choice:
+    def _split_rule(self, level: Level) -> Choice:
         raise NotImplementedError
 
     def _trials(self, tables: Tables, node: Node) -> tuple[list[AnyTrial], Stop | None]:
@@ -152,8 +152,8 @@ class SkeletonTree(TreeClassifier, Generic[AnyTrial]):
 def table_of(tables: Tables, attribute: int) -> tuple[str, tuple[object, ...], Floats]:
     """The name, labels and counts that a `Trial` starts with."""
     column, lines = tables.level.training.schema.attributes[attribute], tables.lines(attribute)
-    cells = tables.level.values.cell[tables.code[lines]]
-    return column.name, tuple(map(column.decode, cells)), tables.counts[lines]
+    labels = tuple(map(column.decode, tables.cells(lines)))
+    return column.name, labels, tables.counts[lines].astype(float)
 
 
 def divide(
@@ -161,14 +161,20 @@ def divide(
 ) -> list[tuple[Ints, Floats]]:
     """The rows and weights of each branch. `already` is weight that the branches hold besides."""
     branch = split.branch(cells)
-    order = branch.argsort(kind="stable")
-    edges = branch[order].searchsorted(np.arange(split.n_branches + 1)).tolist()
-    taken = [order[start:stop] for start, stop in pairwise(edges)]
-    gaps = order[: edges[0]]
-    if split.gap != SHARE or not len(gaps):
+    taken = _by_branch(branch, split.n_branches)
+    if split.gap != SHARE or not len(gaps := (branch == SHARE).nonzero()[0]):
         return [(rows[some], weights[some]) for some in taken]
     known = np.array([weights[some].sum() for some in taken]) + already
     return [
         (rows[np.concatenate([some, gaps])], np.concatenate([weights[some], weights[gaps] * share]))
         for some, share in zip(taken, known / known.sum(), strict=True)
     ]
+
+
+def _by_branch(branch: Ints, n_branches: int) -> list[Ints]:
+    """The positions that take each branch."""
+    if n_branches <= 4:
+        return [(branch == number).nonzero()[0] for number in range(n_branches)]
+    order = branch.argsort(kind="stable")
+    edges = branch[order].searchsorted(np.arange(n_branches + 1)).tolist()
+    return [order[start:stop] for start, stop in pairwise(edges)]

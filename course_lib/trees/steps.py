@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from course_lib.arrays import Bools, Floats, Ints
+from course_lib.trees.columns import Columns, Sparse
 from course_lib.trees.criteria import AddUp
-from course_lib.trees.lists import ClassList, Columns, Sparse, distinct
+from course_lib.trees.lists import ClassList, distinct
 from course_lib.trees.tree import spans
 
 EVERY = slice(None)

@@ -4,7 +4,6 @@ A node has a table for each attribute. A table has a line for each value that th
 hold, in order, with any gaps last. A line is the number of rows of each class.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,57 +13,10 @@ import numpy as np
 from course_lib.arrays import TIE, Bools, Floats, Ints
 from course_lib.models import Training
 from course_lib.trees.tree import LEAF, spans
+from course_lib.trees.values import Values
 
 CELLS_AT_ONCE = 200_000
 """A level of shared rows is tallied in batches of about this many cells, to save memory."""
-
-
-def distinct(ordered: Floats) -> Floats:
-    """Sorted numbers, without their repeats."""
-    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] > ordered[:-1]]])
-
-
-@dataclass(frozen=True)
-class Values:
-    """Every value of every attribute, numbered in one sequence."""
-
-    codes: Ints  # (row, attribute): the number of each cell's value
-    starts: Ints  # each attribute's first number, and then the end
-    cell: Floats  # (code,): the encoded cell; NaN, for a gap, ends each attribute
-    has_gaps: bool
-
-    @cached_property
-    def _in_order(self) -> Any:
-        """Each value as attribute + cell × i, since NumPy orders complex numbers as pairs."""
-        pairs = np.arange(len(self.starts) - 1, dtype=complex).repeat(np.diff(self.starts))
-        pairs.imag = np.fmin(self.cell, np.inf)
-        return pairs
-
-    def at_most(self, attributes: Ints, limits: Floats) -> Floats:
-        """Each attribute's highest value in the whole table that is not above its limit."""
-        return self.cell[self._in_order.searchsorted(attributes + limits * 1j, side="right") - 1]
-
-    @classmethod
-    def of(cls, training: Training, bins: Callable[[Floats], Floats] = distinct) -> "Values":
-        """`bins` picks, from a column's sorted numbers, those to tell apart. Others round up."""
-        codes = np.empty(training.X.shape[::-1], dtype=np.int32)
-        cells: list[Floats] = []
-        start, gap = 0, np.array([np.nan])
-        for j, attribute in enumerate(training.schema.attributes):
-            column = training.X[:, j]
-            if attribute.categories is None:
-                order = column.argsort()
-                ordered = column[order]
-                known = bins(ordered[: ordered.searchsorted(np.nan)])
-                codes[j][order] = start + known.searchsorted(ordered)
-            else:
-                known = np.arange(float(len(attribute.categories)))
-                codes[j] = start + np.fmin(column, len(known))
-            cells += known, gap
-            start += len(known) + 1
-        starts = np.cumsum([0, *(len(known) + 1 for known in cells[::2])])
-        has_gaps = bool(np.isnan(training.X).any())
-        return cls(np.ascontiguousarray(codes.T), starts, np.concatenate(cells), has_gaps)
 
 
 @dataclass(slots=True)
@@ -92,12 +44,14 @@ class Level:
 
     def only(self, wanted: Bools) -> "Level":
         """The level with only some of its nodes."""
-        if wanted.all():
+        if len(kept := wanted.nonzero()[0]) == len(wanted):
             return self
+        number = np.empty(len(wanted), dtype=np.intp)
+        number[kept] = np.arange(len(kept))
         stay = wanted[self.node].nonzero()[0]
-        rows, node = self.rows[stay], (wanted.cumsum() - 1)[self.node[stay]]
+        rows, node = self.rows[stay], number[self.node[stay]]
         weights = None if self.weights is None else self.weights[stay]
-        nodes = self.ids[wanted], self.tested[wanted], self.counts.compress(wanted, axis=0)
+        nodes = self.ids[kept], self.tested[kept], self.counts.take(kept, axis=0)
         return Level(self.training, self.values, rows, node, weights, *nodes, self.depth)
 
     def batches(self) -> list["Level"]:
@@ -110,28 +64,55 @@ class Level:
         batch = (visits.cumsum() - visits) // most
         return [self.only(batch == number) for number in np.unique(batch)]
 
+    def varies(self) -> Bools:
+        """For each node and attribute: do the rows differ? This needs no tables."""
+        one_row = np.empty(len(self.ids), dtype=np.intp)
+        one_row[self.node] = self.rows
+        codes = self.values.codes
+        differs = codes.take(self.rows, axis=0) != codes.take(one_row[self.node], axis=0)
+        order, sizes = self.node.argsort(), np.bincount(self.node)
+        starts = np.add.accumulate(sizes) - sizes
+        return np.asarray(np.logical_or.reduceat(differs.take(order, axis=0), starts))
+
 
 class Tables:
-    """The lines of all a level's tables, end to end: by node, then attribute, then value."""
+    """The lines of all a level's tables, end to end: by node, then attribute, then value.
 
-    def __init__(self, level: Level) -> None:
-        self.level = level
-        self.shape = len(level), level.values.codes.shape[1]  # (node, attribute)
-        self.keys, self.counts = _count(level)  # (line,) and (line, class)
-        offsets = np.arange(len(level))[:, None] * len(level.values.cell)
-        edges = self.keys.searchsorted(offsets + level.values.starts)
-        self.first, self.n_lines = edges[:, :-1].copy(), edges[:, 1:] - edges[:, :-1]
-        self.code = self.keys - offsets[:, 0].repeat(edges[:, -1] - edges[:, 0])  # (line,)
+    Given an `attribute` for each node, only that one's table is drawn up.
+    """
 
-    @cached_property
-    def table(self) -> Ints:
-        """The table that each line is in, counting through the nodes."""
-        return np.arange(self.n_lines.size).repeat(self.n_lines.ravel())
+    def __init__(self, level: Level, attribute: Ints | None = None) -> None:
+        values, offsets = level.values, np.arange(len(level.ids)) * len(level.values.cell)
+        if attribute is None:
+            codes, starts = values.codes.take(level.rows, axis=0), values.starts[:-1]
+        else:
+            codes = values.codes[level.rows, attribute[level.node]][:, None]
+            starts = values.starts[:-1][attribute][:, None]
+        self.level, self.shape = level, (len(offsets), codes.shape[1])  # (node, attribute)
+        self._keys, self.counts = _count(level, codes)  # (line,) and (line, class)
+        self.first = self._keys.searchsorted(offsets[:, None] + starts)
+        ends = np.empty(self.first.size, dtype=np.intp)
+        ends[:-1], ends[-1] = self.first.ravel()[1:], len(self._keys)
+        self.n_lines = ends.reshape(self.shape) - self.first
+
+    def __len__(self) -> int:
+        """The number of lines."""
+        return len(self._keys)
+
+    def cells(self, lines: Ints | slice) -> Floats:
+        """The values that these lines stand for."""
+        cell = self.level.values.cell
+        return cell[self._keys[lines] % len(cell)]
+
+    def of(self, attribute: Ints) -> Ints:
+        """For each node, the table of this attribute, counting through the nodes."""
+        n_nodes, width = self.shape
+        return np.arange(n_nodes) if width == 1 else np.arange(n_nodes) * width + attribute
 
     @cached_property
     def size(self) -> Floats:
         """The number of rows on each line."""
-        return self.counts.sum(axis=1)
+        return np.add.reduce(self.counts, axis=1, dtype=float)
 
     @cached_property
     def gaps(self) -> Floats:
@@ -139,67 +120,49 @@ class Tables:
         if not self.level.values.has_gaps:
             return np.zeros(self.shape)
         last = self.first + self.n_lines - 1
-        return self.counts[last].sum(axis=-1) * np.isnan(self.level.values.cell[self.code[last]])
+        return self.counts[last].sum(axis=-1, dtype=float) * np.isnan(self.cells(last))
+
+    @property
+    def n_known(self) -> Ints:
+        """For each table, the number of its lines that are not the gaps."""
+        return self.n_lines - (self.gaps > 0) if self.level.values.has_gaps else self.n_lines
 
     @property
     def known_counts(self) -> Floats:
-        """For each table, the class counts of the rows without a gap: (node, attribute, class)."""
+        """The class counts of the rows without a gap, to broadcast to (node, attribute, class)."""
         if not self.level.values.has_gaps:
-            return self.level.counts[:, None].repeat(self.shape[1], axis=1)
+            return self.level.counts[:, None]
         gaps = self.counts[self.first + self.n_lines - 1] * (self.gaps > 0)[..., None]
         return np.maximum(self.level.counts[:, None] - gaps, 0)
 
-    @property
-    def category_lines(self) -> Ints:
-        """The lines that stand for a category, not for a number or for the gaps."""
-        named = (self.n_lines - (self.gaps > 0)) * self.level.training.schema.categorical
-        return spans(self.first.ravel(), named.ravel())
+    def category_lines(self) -> tuple[Ints, Ints]:
+        """The lines that stand for a category, not a number or the gaps, and their tables."""
+        named = (self.n_known * self.level.training.schema.categorical).ravel()
+        return spans(self.first.ravel(), named), np.arange(len(named)).repeat(named)
 
     @property
     def varies(self) -> Bools:
         """For each table: do the node's rows differ in this attribute?"""
         return self.n_lines > 1
 
-    def total(self, of_lines: Floats) -> Floats:
-        """A quantity summed over the lines of each table: (node, attribute)."""
-        return np.add.reduceat(of_lines, self.first.ravel(), dtype=float).reshape(self.shape)
-
     def average(self, of_lines: Floats) -> Floats:
-        """The same, with each line weighted by its share of the node's rows."""
-        return self.total(self.size * of_lines) / self.level.counts.sum(axis=1, keepdims=True)
-
-    def of_one(self, attribute: Ints) -> "Tables":
-        """Only one attribute's table for each node."""
-        chosen = np.arange(len(attribute)) * self.shape[1] + attribute
-        n_lines = self.n_lines.take(chosen)
-        lines = spans(self.first.take(chosen), n_lines)
-        few = Tables.__new__(Tables)  # nothing needs counting again
-        few.level, few.shape = self.level, (len(attribute), 1)
-        few.keys, few.code = self.keys[lines], self.code[lines]
-        few.counts = self.counts.T.take(lines, axis=1).T
-        few.first, few.n_lines = (n_lines.cumsum() - n_lines)[:, None], n_lines[:, None]
-        return few
+        """A quantity over the lines of each table, each weighted by its share of the rows."""
+        totals = np.add.reduceat(self.size * of_lines, self.first.ravel()).reshape(self.shape)
+        return totals / np.add.reduce(self.level.counts, axis=1, keepdims=True)
 
     def lines(self, attribute: int) -> slice:
         """Where the first node's table for an attribute lies."""
         first = int(self.first[0, attribute])
         return slice(first, first + int(self.n_lines[0, attribute]))
 
-    def find(self, node: Ints, code: Ints) -> Ints:
-        """The line of each value at each node."""
-        keys, size = node * len(self.level.values.cell) + code, int(self.keys[-1]) + 1
-        if size > 20 * len(keys):
-            return self.keys.searchsorted(keys)
-        line = np.empty(size, dtype=np.intp)
-        line[self.keys] = np.arange(len(self.keys))
-        return line[keys]
-
 
 def highest(scores: Floats | Ints, among: Bools, tie: float = TIE) -> Ints:
     """For each node, the first attribute with the highest score; LEAF if there is none."""
     scores = np.where(among, scores, -np.inf)
-    best = (scores >= scores.max(axis=1, keepdims=True) - tie).argmax(axis=1)
-    return np.where(among.any(axis=1), best, LEAF)
+    top = np.maximum.reduce(scores, axis=1)
+    best = (scores >= (top - tie)[:, None]).argmax(axis=1)
+    best[top == -np.inf] = LEAF
+    return best
 
 
 def class_counts(
@@ -211,27 +174,27 @@ def class_counts(
     return counts.reshape(n_groups, n_classes).astype(float, copy=False)
 
 
-def _count(level: Level) -> tuple[Ints, Floats]:
-    """The sorted key (node and value) of each line, and its class counts.
+def _count(level: Level, codes: Ints) -> tuple[Ints, Any]:
+    """From codes (visit, attribute), the sorted key (node and code) of each line, and its counts.
 
-    Each class's counts lie together in memory, which keeps NumPy's inner loops long.
+    The counts are whole numbers until rows are shared. Each class's counts lie together in
+    memory, which keeps NumPy's inner loops long.
     """
     width, n_classes = len(level.values.cell), len(level.training.classes)
-    n_keys, classes = len(level) * width, level.training.y[level.rows]
-    codes = level.values.codes.take(level.rows, axis=0)  # (visit, attribute)
+    n_keys, classes = len(level.ids) * width, level.training.y[level.rows]
     weights = None if level.weights is None else level.weights.repeat(codes.shape[1])
 
-    if n_keys * n_classes <= 2 * codes.size:  # few values, so count every possible line
+    if n_keys * n_classes <= max(2 * codes.size, 4000):  # few values, so count every possible line
         slots = codes + (classes * n_keys + level.node * width)[:, None]
         counts = np.bincount(slots.ravel(), weights, n_keys * n_classes).reshape(n_classes, -1)
-        keys = np.flatnonzero(counts.any(axis=0))
-        return keys, counts.take(keys, axis=1).astype(float).T
+        keys = (np.add.reduce(counts) > 0).nonzero()[0]
+        return keys, counts.take(keys, axis=1).T
 
     # Sort the cells, each as one whole number: its key and, in the last bits, its class.
     bits = (n_classes - 1).bit_length()
     kind = np.int32 if n_keys << bits < 2**31 else np.intp
     cells: Ints = np.left_shift(codes, bits, dtype=kind)
-    cells += ((level.node * width << bits) + classes).astype(kind)[:, None]
+    cells += (level.node * (width << bits) + classes).astype(kind)[:, None]
     cells = cells.ravel()
     if weights is None:
         cells.sort()
@@ -240,9 +203,7 @@ def _count(level: Level) -> tuple[Ints, Floats]:
         cells, weights = cells[order], weights[order]
     cell_keys, new = cells >> bits, np.zeros(len(cells), dtype=bool)
     np.not_equal(cell_keys[1:], cell_keys[:-1], out=new[1:])
-    slots, new[0] = new.cumsum(), True
+    slots, new[0] = np.add.accumulate(new.astype(np.intp)), True
     keys = cell_keys.compress(new).astype(np.intp)
     slots += (cells & (1 << bits) - 1) * np.intp(len(keys))
-    totals = np.zeros(len(keys) * n_classes)
-    np.add.at(totals, slots, 1.0 if weights is None else weights)
-    return keys, totals.reshape(n_classes, -1).T
+    return keys, np.bincount(slots, weights, len(keys) * n_classes).reshape(n_classes, -1).T

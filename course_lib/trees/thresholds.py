@@ -1,16 +1,47 @@
 """Trying every threshold of every number attribute, at all the nodes of a level."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import numpy as np
 
 from course_lib.arrays import TIE, Bools, Floats, Ints
-from course_lib.trees.impurity import Impurity, average_information
+from course_lib.trees.impurity import minus_p_log_p
 from course_lib.trees.tally import Tables
 from course_lib.trees.tree import spans
 
-COUNTS_AT_ONCE = 8_000
+COUNTS_AT_ONCE = 16_000
 """Cuts are scored in batches, so that the arrays stay in the processor's cache."""
+
+Score = Callable[[Floats], Floats]
+"""From counts (side, class, cut), the impurity that each cut leaves."""
+
+
+def average_gini(counts: Floats) -> Floats:
+    """`average_information(counts, gini)`, rearranged: a side of n rows adds n - Σ count² / n."""
+    sizes = np.add.reduce(counts, axis=1)
+    sides = sizes - np.add.reduce(counts * counts, axis=1) / sizes
+    return np.asarray((sides[0] + sides[1]) / (sizes[0] + sizes[1]))
+
+
+def average_entropy(counts: Floats) -> Floats:
+    """`average_information`, rearranged: a side of n rows adds n log₂ n - Σ count log₂ count."""
+    sizes = np.add.reduce(counts, axis=1)
+    log_terms = _whole_log_terms(int(sizes.max())) if counts.dtype.kind == "i" else minus_p_log_p
+    sides = np.add.reduce(log_terms(counts), axis=1) - log_terms(sizes)
+    return np.asarray((sides[0] + sides[1]) / (sizes[0] + sizes[1]))
+
+
+def _whole_log_terms(highest: int) -> Any:
+    """Whole numbers have few values, so their logarithms are looked up."""
+    return _log_table(highest.bit_length()).take
+
+
+@cache
+def _log_table(bits: int) -> Floats:
+    return minus_p_log_p(np.arange(2.0**bits))
 
 
 @dataclass(frozen=True)
@@ -43,63 +74,75 @@ class Thresholds:
         self,
         tables: Tables,
         wanted: Bools,
-        impurity: Impurity,
+        score: Score,
         least: Floats | None = None,
         tie: float = TIE,
     ) -> None:
-        self.tables, self.impurity = tables, impurity
-        n_tables, n_lines = wanted.size, len(tables.keys)
-        self._running = np.zeros((tables.counts.shape[1], n_lines + 1))  # (class, line)
-        tables.counts.T.cumsum(axis=1, out=self._running[:, 1:])
-        self._first = tables.first.ravel()
-        self._end = self._first + (tables.n_lines - (tables.gaps > 0)).ravel()
+        self.tables, self.score = tables, score
+        counts = tables.counts.T
+        self._running = np.zeros((len(counts), len(tables) + 1), counts.dtype)  # (class, line)
+        np.add.accumulate(counts, axis=1, out=self._running[:, 1:])
+        self._first, self._end = tables.first, tables.first + tables.n_known
+        self._size = np.add.reduce(self._running)  # the rows before each line
 
         # Sizes only grow along a table, so the cuts that are allowed form one run.
         low, high = self._first, self._end - 1
         if least is not None:
-            size, least = self._running.sum(axis=0), least.ravel() - tie
+            size, least = self._size.astype(float), least - tie
             low = np.maximum(low, size.searchsorted(size[self._first] + least) - 1)
             high = np.minimum(high, size.searchsorted(size[self._end] - least, "right") - 1)
-        self._low, n_cuts = low, np.maximum(high - low, 0) * wanted.ravel()
-        self.n_cuts = n_cuts.reshape(tables.shape)
+        self._low, self.n_cuts = low, np.maximum(high - low, 0) * wanted
 
-        line, lowest = np.zeros(n_tables, dtype=np.intp), np.zeros(n_tables)
-        if len(some := n_cuts.nonzero()[0]):
-            cuts = self._worth_scoring(low[some], high[some])
-            scores = self._scores(cuts)
-            starts = cuts.searchsorted(low[some])
-            lowest[some] = np.minimum.reduceat(scores, starts)
-            winners = (scores <= lowest[tables.table[cuts]] + tie).nonzero()[0]
+        self.line, self.lowest = np.zeros(tables.shape, dtype=np.intp), np.zeros(tables.shape)
+        if len(some := self.n_cuts.ravel().nonzero()[0]):
+            low, high = low.take(some), high.take(some)
+            cuts = self._worth_scoring(low, high)
+            starts = cuts.searchsorted(low)
+            lengths = cuts.searchsorted(high) - starts
+            scores = self._scores(cuts, some.repeat(lengths))
+            lowest = np.minimum.reduceat(scores, starts)
+            winners = (scores <= (lowest + tie).repeat(lengths)).nonzero()[0]
             first_winners = winners[winners.searchsorted(starts)]
-            line[some], lowest[some] = cuts[first_winners], scores[first_winners]
-        self.line, self.lowest = line.reshape(tables.shape), lowest.reshape(tables.shape)
+            self.line.put(some, cuts[first_winners])
+            self.lowest.put(some, scores[first_winners])
 
-    def counts(self, cuts: Ints) -> Floats:
-        """The class counts on either side of each cut: (cut, side, class)."""
-        table = self.tables.table[cuts]
-        sides = np.empty((2, len(self._running), len(cuts)))
-        here = self._running.take(cuts + 1, axis=1)
-        np.subtract(here, self._running.take(self._first[table], axis=1), out=sides[0])
-        np.subtract(self._running.take(self._end[table], axis=1), here, out=sides[1])
-        return sides.transpose(2, 0, 1)
+    @property
+    def sizes(self) -> Floats:
+        """The rows on either side of each best cut, or 0 with none: (side, node, attribute)."""
+        edges = self._size[np.array([self._first, self.line + 1, self._end])]
+        return np.asarray((edges[1:] - edges[:-1]) * (self.n_cuts > 0))
 
     def between(self, cuts: Ints) -> tuple[Floats, Floats]:
         """The values just below and just above each cut."""
-        cell, code = self.tables.level.values.cell, self.tables.code
-        return cell[code[cuts]], cell[code.take(cuts + 1, mode="clip")]
+        return self.tables.cells(cuts), self.tables.cells(
+            np.minimum(cuts + 1, len(self.tables) - 1)
+        )
 
     def candidates(self, attribute: int) -> Candidates | None:
         """All the cuts of one attribute at the first node."""
-        cuts = self._low[attribute] + np.arange(self.n_cuts[0, attribute])
+        cuts = self._low[0, attribute] + np.arange(self.n_cuts[0, attribute])
         if not len(cuts):
             return None
-        counts, best = self.counts(cuts), int(self.line[0, attribute] - cuts[0])
-        return Candidates(np.column_stack(self.between(cuts)), counts, self._scores(cuts), best)
+        counts = self._sides(cuts, np.full(len(cuts), attribute))
+        between, best = np.column_stack(self.between(cuts)), int(self.line[0, attribute] - cuts[0])
+        scores = np.maximum(self.score(counts), 0)
+        return Candidates(between, counts.transpose(2, 0, 1).astype(float), scores, best)
 
-    def _scores(self, cuts: Ints) -> Floats:
-        step = 1 + COUNTS_AT_ONCE // len(self._running)
-        batches = (self.counts(cuts[at : at + step]) for at in range(0, len(cuts), step))
-        return np.concatenate([average_information(some, self.impurity) for some in batches])
+    def _sides(self, cuts: Ints, tables: Ints) -> Floats:
+        """The class counts on either side of each cut: (side, class, cut)."""
+        running = self._running
+        sides = np.empty((2, len(running), len(cuts)), running.dtype)
+        here = running.take(cuts + 1, axis=1)
+        np.subtract(here, running.take(self._first.take(tables), axis=1), out=sides[0])
+        np.subtract(running.take(self._end.take(tables), axis=1), here, out=sides[1])
+        return sides
+
+    def _scores(self, cuts: Ints, tables: Ints) -> Floats:
+        scores, step = np.empty(len(cuts)), 1 + COUNTS_AT_ONCE // len(self._running)
+        for start in range(0, len(cuts), step):
+            some = slice(start, start + step)
+            scores[some] = self.score(self._sides(cuts[some], tables[some]))
+        return scores
 
     def _worth_scoring(self, low: Ints, high: Ints) -> Ints:
         """The cuts in these runs, but for those inside a stretch of one class.
@@ -107,10 +150,10 @@ class Thresholds:
         Such a cut is never the best (Fayyad and Irani, 1992), unless it ends the run.
         """
         present = self.tables.counts.T > 0
-        mixed = (present[:, :-1] | present[:, 1:]).sum(axis=0, dtype=np.int16) > 1
+        mixed = np.add.reduce(present[:, :-1] | present[:, 1:], dtype=np.int16) > 1
         mixed[low] = mixed[high - 1] = True
         cuts = spans(low, high - low)
-        return cuts[mixed[cuts]]
+        return cuts.compress(mixed[cuts])
 
 
 def midpoint(below: Floats, above: Floats) -> Floats:

@@ -23,6 +23,8 @@ STOP = -1  # the row goes no further, and this node predicts
 SHARE = -2  # the row goes down every branch, in the proportions of the training rows
 LARGEST = -3  # the row follows the branch with the most training weight
 
+NO_ROUTES = np.empty((0, 3), dtype=np.intp)
+
 
 @dataclass(frozen=True)
 class Split:
@@ -208,5 +210,6 @@ def side_by_side(trees: Sequence[Tree]) -> Tree:
 
 def spans(starts: Ints, lengths: Ints) -> Ints:
     """The runs start, start + 1, ... of the given lengths, end to end."""
-    offsets = (starts - (lengths.cumsum() - lengths)).repeat(lengths)
-    return offsets + np.arange(len(offsets))
+    offsets = (starts + lengths - np.add.accumulate(lengths)).repeat(lengths)
+    offsets += np.arange(len(offsets))
+    return offsets

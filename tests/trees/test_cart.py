@@ -16,7 +16,8 @@ from course_lib.ensembles import RandomForest
 from course_lib.errors import CourseError
 from course_lib.trees import CART, CARTRegressor, entropy, gini, search
 from course_lib.trees.candidates import best_of
-from course_lib.trees.lists import Columns, distinct
+from course_lib.trees.columns import Columns
+from course_lib.trees.lists import distinct
 
 
 def numeric_table(n_classes=3, n_rows=400):
@@ -272,5 +273,5 @@ def test_skipping_the_zeros_of_a_sparse_table_changes_no_tree(kind, least, monke
 
     assert Columns(X, np.zeros(150, dtype=bool)).sparse
     skipping = rules()
-    monkeypatch.setattr("course_lib.trees.lists.Sparse", lambda ranks: None)
+    monkeypatch.setattr("course_lib.trees.columns.Sparse", lambda ranks: None)
     assert skipping == rules()

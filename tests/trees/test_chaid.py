@@ -9,7 +9,6 @@ from scipy import special, stats
 
 from course_lib import datasets
 from course_lib.trees import CHAID
-from course_lib.trees.chaid import bin_tops
 from course_lib.trees.chi_square import bonferroni_multiplier, log_p_value
 
 
@@ -68,8 +67,10 @@ def test_numbers_are_binned_and_like_bins_merge():
 
 
 def test_a_column_that_is_nearly_all_one_value_keeps_two_bins():
-    assert bin_tops(np.array([*range(20), *[99.0] * 500]), 10).tolist() == [19, 99]
-    assert bin_tops(np.array([*[0.0] * 500, *range(1, 21)]), 10).tolist() == [0, 20]
+    for cells, top in ([*range(20), *[99] * 500], 19), ([*[0] * 500, *range(1, 21)], 0):
+        X = np.array(cells, dtype=float)[:, None]
+        trial = root_trial(CHAID(), X, X[:, 0] > top)
+        assert trial.limits == (-np.inf, top, np.inf)
 
 
 def test_a_group_that_is_too_small_joins_the_one_most_like_it():
