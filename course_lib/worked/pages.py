@@ -1,18 +1,35 @@
 """Markdown with formulas to HTML that reads offline: browsers draw MathML by themselves."""
 
+import re
+from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import count, pairwise
+from secrets import token_hex
 from typing import Any
 
 from course_lib.worked.text import ISOLATED
 
 _FUNCTIONS = {"ln", "log", "exp"}
+_EMBEDDED = re.compile(r"(\]\(data:image/[a-z+]+;base64,)([A-Za-z0-9+/=]+)(?=\)$)", re.MULTILINE)
+_NUMBER = re.compile(r"(?<![\w^.#])[0-9]+(?:\.[0-9]+)?")
+_FIRST_STAND_IN = 70_000
 
 
 def fragment(markdown: str) -> str:
     """HTML for the inside of a page. Any HTML in the Markdown is shown as text."""
-    return _parser().render(_plain_entities(markdown))
+    # The parser reads a letter at a time, so a short name stands in for each picture's bytes.
+    pictures: dict[str, str] = {}
+
+    def set_aside(found: re.Match[str]) -> str:
+        name = token_hex(16)
+        pictures[name] = found[2]
+        return found[1] + name
+
+    html: str = _parser().render(_plain_entities(_EMBEDDED.sub(set_aside, markdown)))
+    for name, picture in pictures.items():
+        html = html.replace(name, picture)
+    return html
 
 
 def page(title: str, body: str, style: str = "") -> str:
@@ -59,8 +76,26 @@ def _parser() -> Any:
     return parser
 
 
-@lru_cache(maxsize=1024)
 def _mathml(latex: str, displayed: bool) -> str:
+    """A class's formulas differ mostly in their numbers, so each shape is converted only once."""
+    stand_ins = (digits for digits in map(str, count(_FIRST_STAND_IN)) if digits not in latex)
+    numbers: dict[str, str] = {}
+
+    def set_aside(found: re.Match[str]) -> str:
+        stand_in = next(stand_ins)
+        numbers[f">{stand_in}</mn>"] = f">{found[0]}</mn>"
+        return stand_in
+
+    # A number that is not simply shown, such as a width, is part of the shape.
+    with suppress(Exception):  # the converter's errors have no base of their own
+        shape = _converted(_NUMBER.sub(set_aside, latex), displayed)
+        if all(shape.count(element) == 1 for element in numbers):
+            return re.sub(r">[0-9]+</mn>", lambda found: numbers.get(found[0], found[0]), shape)
+    return _converted(latex, displayed)
+
+
+@lru_cache(maxsize=1024)
+def _converted(latex: str, displayed: bool) -> str:
     from html import unescape
     from xml.etree.ElementTree import tostring
 
