@@ -25,7 +25,7 @@ class Watch:
         self.banned = banned
         self.allowed = [*allowed, "importlib"]  # importing a module is not using it
         self.borrowed = ""
-        self._harmless: set[CodeType] = set()
+        self._harmless: dict[int, CodeType] = {}  # by id, since code is slow to hash
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         before = sys.getprofile()
@@ -43,10 +43,10 @@ class Watch:
                 self.borrowed = last_names[value.__name__]
 
     def _notice(self, frame: FrameType, event: str, _: Any) -> None:
-        if event != "call" or self.borrowed or frame.f_code in self._harmless:
+        if event != "call" or self.borrowed or id(frame.f_code) in self._harmless:
             return
         if not _among(frame, self.banned):
-            self._harmless.add(frame.f_code)
+            self._harmless[id(frame.f_code)] = frame.f_code
         elif not any(_among(caller, self.allowed) for caller in _callers(frame)):
             package = frame.f_globals["__name__"].partition(".")[0]
             owner = frame.f_locals.get("self")

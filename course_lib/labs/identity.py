@@ -36,7 +36,10 @@ def identify(code_cells: Iterable[str]) -> Identity:
             return constants.get(node.id)
         return node.value if isinstance(node, ast.Constant) else None
 
-    for statement in (statement for cell in code_cells for statement in _statements(cell)):
+    cells = list(code_cells)
+    while cells and "Lab" not in unicodedata.normalize("NFKC", cells[-1]):
+        cells.pop()  # parsing is slow, and what follows the last call cannot matter
+    for statement in (statement for cell in cells for statement in _statements(cell)):
         for node in ast.walk(statement):
             match node:
                 case ast.Assign(targets=[ast.Name(id=name)]):

@@ -183,14 +183,12 @@ class Function(Compared):
     allowed: Sequence[str] = ()
 
     def request(self, seed: str | int | None = None) -> Request:
-        calls = [*self.examples, *_drawn(self.inputs, self.trials, self.name)]
+        calls = _packed(self.name, self.examples) + _drawn(self.inputs, self.trials, self.name)
         if seed is not None:
             calls += _drawn(self.inputs, self.trials, self.name, seed)
-        if not all(isinstance(call, tuple) for call in calls):
-            raise CourseError(f"Give the arguments of {self.name} as a tuple, such as (counts,).")
         return {
             "name": self.name,
-            "calls": [pack(list(call)) for call in calls],
+            "calls": calls,
             "banned": [*READY_MADE, *self.banned],
             "allowed": list(self.allowed),
         }
@@ -264,14 +262,20 @@ class Written(Question):
 
 # A whole class is tried on the same inputs, so they and their results are worked out once.
 @lru_cache(maxsize=256)
-def _drawn(inputs: Callable[[Stream], Any], trials: int, *seed: str | int) -> list[Any]:
-    stream = Stream(*seed)
-    return [inputs(stream) for _ in range(trials)]
+def _drawn(inputs: Callable[[Stream], Any], trials: int, name: str, *seed: str | int) -> list[Any]:
+    stream = Stream(name, *seed)
+    return _packed(name, [inputs(stream) for _ in range(trials)])
 
 
 @lru_cache(maxsize=256)
 def _applied(function: Callable[..., Any], calls: str) -> list[Any]:
     return [normal(function(*unpack(call))) for call in json.loads(calls)]
+
+
+def _packed(name: str, calls: Sequence[Any]) -> list[Any]:
+    if not all(isinstance(call, tuple) for call in calls):
+        raise CourseError(f"Give the arguments of {name} as a tuple, such as (counts,).")
+    return [pack(list(call)) for call in calls]
 
 
 def _result(value: Any) -> Any:

@@ -25,7 +25,7 @@ HEART = ["sex", "chest pain", "high blood sugar", "resting ECG", "exercise angin
 
 
 def build(stream: Stream) -> Sheet:
-    split = own_split(datasets.heart_disease()[HEART].dropna(), stream)
+    split = own_split(_patients(), stream)
     by_hand = draw_problem("id3", stream).asking(
         set_entropy=0.5, root_averages=1, root_gains=0.5, root_attribute=0.5, branch_gains=0.5
     )
@@ -37,6 +37,11 @@ def build(stream: Stream) -> Sheet:
     return Sheet(
         "Lab 2, decision trees", [by_hand, *FUNCTIONS, *_experiments(split), *WRITTEN], split
     )
+
+
+@cache
+def _patients() -> Any:
+    return datasets.heart_disease()[HEART].dropna()
 
 
 def _fitted(rows: Rows, attributes: list[str], target: str, depth: int | None = None) -> trees.ID3:
@@ -198,7 +203,10 @@ def _experiments(split: dict[str, Any]) -> list[Experiment]:
 
     @cache
     def fitted(depth: int) -> trees.ID3:
-        return trees.ID3(max_depth=depth).fit(*part("train"))
+        tree = trees.ID3(max_depth=depth)
+        if depth == DEPTHS[0]:
+            return tree.fit(*part("train"))
+        return tree.fit_encoded(fitted(DEPTHS[0]).training_)
 
     @cache
     def accuracies(rows: str) -> dict[int, float]:
