@@ -1,8 +1,11 @@
 """`course grade`."""
 
+import atexit
+import gc
 import os
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -46,6 +49,12 @@ def command(
     """Mark a class's notebooks. Run it again to add late work, or the marks that you typed."""
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(name, "1")  # each core has a process of its own
+    atexit.register(gc.freeze)  # or Python's last act is to walk all the libraries
+    from course_lib.grading.running.launchers import warm_process
+
+    if not unconfined:
+        with suppress(CourseError):  # `grade` refuses, after it has checked the arguments
+            warm_process()  # on another core, while this one imports the rest
     from course_lib.grading.batch import Options, grade
     from course_lib.grading.rows import ATTENTION, TO_MARK
     from course_lib.grading.running.limits import Limits

@@ -182,6 +182,8 @@ def _mark(
         return bool(cut_short) and settings.limits.cell > kept["cell_seconds"]
 
     due = [key for key in students if is_due(key)]
+    # An endless loop takes as long as dozens of notebooks: met last, it leaves other cores idle.
+    due.sort(key=lambda key: -sum(cell.count("while") for cell in records.get("cells", key)))
     tasks = ((key, students[key], records.get("cells", key)) for key in due)
     work = mark_all(settings, tasks, min(options.jobs or cores(), len(due)))
     for key, result, worked in progress(work, len(due)):

@@ -99,7 +99,7 @@ def _stated_and_worked(problem: Problem) -> tuple[Solution, Solution]:
 
 
 def launcher(settings: Settings) -> Launcher:
-    """This process's launcher. The first call starts the warm process, and does not wait."""
+    """This process's launcher. It does not wait for the warm process to be ready."""
     if not settings.confined:
         return Unconfined()
     return _confined(os.getpid(), _within_libraries(settings.private))

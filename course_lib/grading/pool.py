@@ -18,7 +18,7 @@ import psutil
 from course_lib.errors import CourseError
 from course_lib.grading.marker import Result, Settings, launcher, mark, worked_solutions
 from course_lib.grading.running.box import remove
-from course_lib.grading.running.launchers import MachineError, kill
+from course_lib.grading.running.launchers import MachineError, kill, warm_process
 
 Task = tuple[str, str, list[str]]
 """A digest, the student's id and the code cells."""
@@ -37,8 +37,10 @@ def mark_all(settings: Settings, tasks: Iterable[Task], jobs: int) -> Iterator[M
         yield from (_mark_one(settings, task) for task in tasks)
         return
     # These workers judge, and may hold answers. Students' processes never descend from a fork
-    # of one: each worker starts a new Python for them.
+    # of one, but from a new Python: the warm process, which forked workers share.
     way = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    if way == "fork" and settings.confined:
+        warm_process()
     jobs = min(jobs, 61) if sys.platform == "win32" else jobs
     scratch = tempfile.mkdtemp(prefix="course-")
     pool = ProcessPoolExecutor(

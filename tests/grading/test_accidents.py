@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from course_lib.grading.batch import Options, grade
 from course_lib.grading.marker import Settings, mark
 from course_lib.labs.copies import read_notebook, with_student
 from course_lib.labs.sheet import lab_names
@@ -83,3 +84,17 @@ def test_when_confined_a_master_earns_every_mark_and_a_copy_none(confined, pytes
         automatic = {q.name: q.marks * full for q in sheet.questions if q.kind != "written"}
         assert {name: result.verdicts[name].earned for name in automatic} == automatic
         assert result.errors == []
+
+
+def test_a_notebook_that_may_hang_goes_first(lecturer):
+    lecturer.receive("a.ipynb", notebook("IT001"))
+    lecturer.receive("b.ipynb", notebook("IT002", added="while False: pass\nadded = 0"))
+    marks = []
+
+    def progress(work, total):
+        for marked in work:
+            marks.append(marked[1].verdicts["added"].earned)
+            yield marked
+
+    grade(LAB, lecturer.inbox, lecturer.out, Options(jobs=1), progress)
+    assert marks == [0, 1]

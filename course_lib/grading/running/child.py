@@ -6,6 +6,7 @@ process and tells it to skip that step.
 
 import ast
 import builtins
+import gc
 import json
 import os
 import random
@@ -59,6 +60,8 @@ def import_ahead(modules: list[str]) -> None:
 
 def work(box: Box, shell: Any, confine: Callable[[], None] = lambda: None) -> NoReturn:
     """Do the job in the box, and end the process."""
+    gc.freeze()  # or collections would walk, and in a fork duplicate, all the libraries
+    gc.enable()
     job = json.loads(box.job.read_bytes())
     log = box.log.open("ab", buffering=0)
 

@@ -7,11 +7,14 @@ import re
 import select
 import shutil
 import site
+import socket
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -104,25 +107,47 @@ def usage(family: Sequence[psutil.Process], cpu_before: float) -> Usage:
     )
 
 
+@cache
+def warm_process() -> socket.socket:
+    """The line to a process that lasts as long as this one, and serves this one's forks too.
+
+    The first call starts it, and does not wait.
+    """
+    require_confinement()
+    home = Path(tempfile.mkdtemp(prefix="course-"))
+    ours, theirs = socket.socketpair()
+    with theirs:
+        process = _python("warm", [home], home, stdin=theirs, stdout=subprocess.DEVNULL)
+
+    @atexit.register
+    def close() -> None:
+        ours.close()
+        process.kill()
+        process.wait()
+        shutil.rmtree(home, ignore_errors=True)
+
+    return ours
+
+
 class Confined:
-    """Forks of one warm process, which lasts as long as this one."""
+    """Forks of the warm process, asked for on a line of this launcher's own."""
 
     def __init__(self, private: Sequence[Path] = ()) -> None:
-        require_confinement()
-        self._home = Path(tempfile.mkdtemp(prefix="course-"))
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
-        self._warm = _python("warm", [self._home, *private], self._home, **pipes)
+        ours, theirs = socket.socketpair()
+        with ours, theirs, suppress(ConnectionError):
+            self._line = ours.makefile("rwb", buffering=0)
+            socket.send_fds(warm_process(), [b"+"], [theirs.fileno()])
         self._pid: int | None = None
-        atexit.register(self.close)
+        self._say([str(path) for path in private])
+        atexit.register(self._line.close)
 
     def start(self, box: Box, limits: Limits, imports: list[str]) -> None:
         order = {"box": str(box.folder), "memory": limits.memory, "disk": limits.disk}
-        with suppress(BrokenPipeError):
-            self._warm.stdin.write(f"{json.dumps(order | {'imports': imports})}\n".encode())
+        self._say(order | {"imports": imports})
         self._pid = self._number()
 
     def has_ended(self) -> bool:
-        if self._pid and select.select([self._warm.stdout], [], [], LOOK_EVERY)[0]:
+        if self._pid and select.select([self._line], [], [], LOOK_EVERY)[0]:
             self._pid = None
             self._number()
         return self._pid is None
@@ -137,15 +162,14 @@ class Confined:
             kill(self.family())
             self.has_ended()
 
-    def close(self) -> None:
-        self._warm.terminate()
-        self._warm.communicate()
-        shutil.rmtree(self._home, ignore_errors=True)
-        atexit.unregister(self.close)
+    def _say(self, message: object) -> None:
+        with suppress(ConnectionError):
+            self._line.write(f"{json.dumps(message)}\n".encode())
 
     def _number(self) -> int:
-        if line := self._warm.stdout.readline():
-            return int(line)
+        with suppress(ConnectionError):
+            if line := self._line.readline():
+                return int(line)
         raise MachineError("The marking process was stopped. Run the command again to go on.")
 
 
@@ -156,10 +180,12 @@ class Unconfined:
         silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         self._process = _python("child", [box.folder, *imports], box.scratch, **silent)
         self._seen = {psutil.Process(self._process.pid)}
+        # Popen's own wait, given a time limit, can oversleep by half of it.
+        self._waiting = threading.Thread(target=self._process.wait, daemon=True)
+        self._waiting.start()
 
     def has_ended(self) -> bool:
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(LOOK_EVERY)
+        self._waiting.join(LOOK_EVERY)
         return self._process.returncode is not None
 
     def family(self) -> list[psutil.Process]:
@@ -172,7 +198,7 @@ class Unconfined:
 
     def stop(self) -> None:
         kill(self.family())
-        self._process.wait()
+        self._waiting.join()
 
 
 def kill(family: Sequence[psutil.Process]) -> None:
@@ -193,7 +219,9 @@ def _python(module: str, arguments: Sequence[object], home: Path, **streams: Any
     variables |= dict.fromkeys((*ones, "PYTHONUTF8"), "1")
     variables |= {"JOBLIB_MULTIPROCESSING": "0", "PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
     variables["PYTHONUSERBASE"] = site.getuserbase()
-    start = f"import sys, runpy; sys.path.insert(0, {str(landlock.PACKAGE.parent)!a}); "
+    # Imports leave little garbage, so the collector is off until the student's code begins.
+    start = "import gc, sys, runpy; gc.disable(); "
+    start += f"sys.path.insert(0, {str(landlock.PACKAGE.parent)!a}); "
     start += f"runpy.run_module('{__package__}.{module}', run_name='__main__')"
     command = [sys.executable, "-P", "-c", start, *map(str, arguments)]
     return subprocess.Popen(command, cwd=home, env=variables, start_new_session=True, **streams)

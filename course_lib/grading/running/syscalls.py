@@ -8,6 +8,7 @@ import ctypes
 import errno
 import os
 import struct
+import tempfile
 from functools import cache
 from typing import Any
 
@@ -27,12 +28,19 @@ ALLOWED = """
 # From <seccomp.h>, <linux/sched.h>, <linux/prctl.h> and <linux/capability.h>.
 ALLOW, FAIL_WITH, MASKED_EQUAL = 0x7FFF0000, 0x00050000, 7
 CLONE_THREAD = 0x10000
-SET_PARENT_DEATH_SIGNAL, SET_NO_NEW_PRIVILEGES = 1, 38
+SET_PARENT_DEATH_SIGNAL, SET_SECCOMP, SET_NO_NEW_PRIVILEGES = 1, 22, 38
+MODE_FILTER, INSTRUCTION_BYTES = 2, 8
 CAPABILITIES_VERSION_3, OVERRIDE_FILE_MODES = 0x20080522, 0b110
 WHOLE = 2**64 - 1
 
 Condition = tuple[int, int, int]
 """An argument's position, a mask, and what the masked argument must be."""
+
+
+class _Program(ctypes.Structure):
+    """The `sock_fprog` of <linux/filter.h>."""
+
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
 
 @cache
@@ -73,7 +81,8 @@ def _conditional() -> list[tuple[str, list[Condition]]]:
     ]
 
 
-def build_filter() -> ctypes.c_void_p:
+def build_filter() -> bytes:
+    """The kernel's instructions, which are much quicker to load than to write."""
     library = libseccomp()
     context = ctypes.c_void_p(library.seccomp_init(FAIL_WITH | errno.EPERM))
 
@@ -90,11 +99,16 @@ def build_filter() -> ctypes.c_void_p:
         add(ALLOW, name, conditions)
     # A filter cannot read clone3's flags. Told that there is no such call, libc uses clone.
     add(FAIL_WITH | errno.ENOSYS, "clone3", [])
-    return context
+    with tempfile.TemporaryFile(buffering=0) as file:
+        _succeed(library.seccomp_export_bpf(context, file.fileno()))
+        file.seek(0)
+        return file.read()
 
 
-def load_filter(context: ctypes.c_void_p) -> None:
-    _succeed(libseccomp().seccomp_load(context))
+def load_filter(instructions: bytes) -> None:
+    """For good. Call `give_up_privileges` first."""
+    program = _Program(len(instructions) // INSTRUCTION_BYTES, instructions)
+    _set(SET_SECCOMP, MODE_FILTER, ctypes.addressof(program))
 
 
 def die_with_parent(signal: int) -> None:
@@ -111,8 +125,8 @@ def give_up_privileges() -> None:
     checked(libc().capset(header, (ctypes.c_uint32 * 6)(kept, kept)))
 
 
-def _set(option: int, value: int) -> None:
-    checked(libc().prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0))))
+def _set(option: int, value: int, address: int = 0) -> None:
+    checked(libc().prctl(option, *map(ctypes.c_ulong, (value, address, 0, 0))))
 
 
 def _succeed(result: int) -> None:

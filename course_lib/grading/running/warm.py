@@ -1,16 +1,19 @@
 """A process that imports the libraries once, and forks a confined copy for each notebook.
 
-A copy inherits its memory, so it is told only the name of a box and never looks inside. For each
-line that it reads it prints the copy's process id, and later its exit status.
+Each launcher hands it a line, and gets a fork, its server, to make the copies. A copy inherits
+the server's memory, so a server is told only the name of a box and never looks inside. For each
+order that it reads it writes the copy's process id, and later its exit status.
 """
 
-import gc
 import json
 import os
 import resource
+import select
 import shutil
 import signal
+import socket
 import sys
+import traceback
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -18,24 +21,45 @@ import pandas as pd
 
 from course_lib.grading.running import child, landlock, syscalls
 from course_lib.grading.running.box import Box
+from course_lib.grading.running.limits import LOOK_EVERY
 from course_lib.labs.plain import pack, simplify, unpack
 
 MOST_OPEN_FILES = 64
 
 
-def serve(home: Path, private: list[Path]) -> None:
+def warm_up(home: Path) -> NoReturn:
+    """Fork a server for each line that arrives on the standard input."""
     signal.signal(signal.SIGTERM, lambda *_: _leave(home))
     syscalls.die_with_parent(signal.SIGTERM)
     # Each rule holds a path open, and a conda environment needs thousands of rules.
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    orders, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", buffering=1)
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
+    launchers = socket.socket(fileno=os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDWR), 0)
     shell = child.make_shell()
     _rehearse(shell)
-    rules, allowed_calls = landlock.reading_rules(private), syscalls.build_filter()
+    allowed_calls = syscalls.build_filter()
+    while lines := socket.recv_fds(launchers, 1, 1)[1]:
+        with socket.socket(fileno=lines[0]) as line:
+            if os.fork() == 0:
+                try:
+                    launchers.close()
+                    _serve(line, shell, allowed_calls)
+                except ConnectionError:
+                    pass  # the launcher has ended
+                except BaseException:
+                    traceback.print_exc()
+                finally:
+                    os._exit(0)
+    _leave(home)
+
+
+def _serve(line: socket.socket, shell: Any, allowed_calls: bytes) -> None:
+    """The first message names the private paths, and each of the others is an order."""
+    syscalls.die_with_parent(signal.SIGKILL)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    messages = line.makefile("rb")
+    rules = landlock.reading_rules([Path(path) for path in json.loads(messages.readline())])
 
     def be_the_copy(order: dict[str, Any]) -> NoReturn:
         box = Box(Path(order["box"]))
@@ -49,22 +73,29 @@ def serve(home: Path, private: list[Path]) -> None:
             syscalls.load_filter(allowed_calls)
 
         try:
-            orders.close()
-            answers.close()
-            os.dup2(nowhere, 2)
+            os.close(line.detach())
+            os.dup2(0, 2)
             child.work(box, shell, confine)
         finally:
             os._exit(1)
 
-    for line in orders:
-        order = json.loads(line)
+    for order in map(json.loads, messages):
         child.import_ahead(order["imports"])
-        gc.freeze()  # or each copy's first collection would duplicate every page
         if (copy := os.fork()) == 0:
             be_the_copy(order)
-        print(copy, file=answers)
-        print(os.waitstatus_to_exitcode(os.waitpid(copy, 0)[1]), file=answers)
-    _leave(home)
+        line.sendall(b"%d\n" % copy)
+        line.sendall(b"%d\n" % _exit_status(copy, line))
+
+
+def _exit_status(copy: int, line: socket.socket) -> int:
+    """Wait for the copy, but not once the launcher, which keeps its time, has hung up."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
+    while not (ended := os.waitpid(copy, os.WNOHANG))[0]:
+        if select.select([line], [], [], 0)[0]:
+            raise ConnectionError
+        signal.sigtimedwait([signal.SIGCHLD], LOOK_EVERY)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGCHLD])
+    return os.waitstatus_to_exitcode(ended[1])
 
 
 def _rehearse(shell: Any) -> None:
@@ -88,4 +119,4 @@ def _limit(memory: int, disk: int) -> None:
 
 
 if __name__ == "__main__":
-    serve(Path(sys.argv[1]), [Path(path) for path in sys.argv[2:]])
+    warm_up(Path(sys.argv[1]))

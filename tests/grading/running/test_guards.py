@@ -8,10 +8,12 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
 import pytest
 
 from course_lib.errors import CourseError
 from course_lib.grading.running import landlock, launchers
+from course_lib.grading.running.box import Box
 from course_lib.grading.running.limits import MEGABYTE, Limits
 from course_lib.grading.running.runner import NotRunError, run_notebook
 
@@ -73,6 +75,41 @@ def test_no_definition_or_earlier_notebook_is_in_memory(confined):
     code = "got = [m for m in sys.modules if '.definitions' in m or '.problems' in m]\n"
     code += "got += os.listdir() + [name for name in vars(sys) if name == 'left_behind']"
     assert run(confined, code) == ([], "")
+
+
+def test_a_notebook_inherits_no_line_to_a_marker_and_collects_its_garbage(confined):
+    code = """
+import gc, signal, stat
+got = [gc.isenabled(), len(signal.pthread_sigmask(signal.SIG_BLOCK, []))]
+for number in range(5000):
+    try:
+        got += [number] * stat.S_ISSOCK(os.fstat(number).st_mode)
+    except OSError:
+        pass
+"""
+    other = launchers.Confined()
+    assert run(other, code) == run(confined, code) == run(other, code) == ([True, 0], "")
+
+
+def test_launchers_that_share_the_warm_process_hide_their_own_paths(confined):
+    path = Path(pytest.__file__).resolve()
+    code = f"got = bool(open({str(path)!r}).read())"
+    assert REFUSED in run(launchers.Confined([path]), code)[1]
+    assert run(confined, code) == (True, "")
+
+
+def test_a_notebook_ends_with_the_marker_that_keeps_its_time(confined, tmp_path):
+    box, launcher = Box(tmp_path), launchers.Confined()
+    box.fill({"cells": ["while True: pass"], "data": None, "requests": [], "skip": []})
+    launcher.start(box, Limits(), [])
+    (notebook,) = launcher.family()
+    while not box.log.read_bytes():
+        assert not launcher.has_ended()
+    launcher._line.close()
+    with suppress(psutil.NoSuchProcess):
+        while notebook.status() != psutil.STATUS_ZOMBIE:
+            assert sum(notebook.cpu_times()[:2]) < Limits().call
+    assert run(confined, "got = 1") == (1, "")
 
 
 def test_the_scratch_folder_works_and_is_removed(confined):
