@@ -85,7 +85,7 @@ class Bagging(EnsembleClassifier):
         for start in with_progress(range(0, self.n_estimators, at_once), self):
             seeds = self._seeds[start : start + at_once]
             levels = grower.grow(ClassList.at_roots(training.y, self._times_drawn(seeds)), seeds)
-            grove = assemble(levels, training.schema, training.classes)
+            grove = assemble(levels, grower.criterion, training.schema, training.classes)
             if template.ccp_alpha:
                 trees = [grove.cut(roots=root) for root in grove.roots[:, None]]
                 grove = side_by_side([prune(tree, template.ccp_alpha) for tree in trees])
@@ -166,7 +166,9 @@ class Bagging(EnsembleClassifier):
         return votes, np.array(errors)
 
     def _predict_proba(self, matrix: Floats) -> Floats:
-        return self.members_.count(matrix) / self.n_estimators_
+        votes = self.members_.count(matrix)
+        votes /= self.n_estimators_
+        return votes
 
     def _staged_proba(self, matrix: Floats) -> Iterator[Floats]:
         votes = np.zeros((len(matrix), len(self.classes_)))

@@ -16,6 +16,7 @@ from course_lib.errors import check_number, check_whole, unknown_name
 from course_lib.models import Regressor, Training, _check_length
 from course_lib.trees.cart import CARTRegressor, MaxFeatures
 from course_lib.trees.chance import draws, shuffles, tree_seeds
+from course_lib.trees.criteria import SquaredError
 from course_lib.trees.grower import Grower, Level, assemble
 from course_lib.trees.lists import ClassList
 from course_lib.trees.model import shares
@@ -94,7 +95,7 @@ class Boosting(Ensemble):
         ends = np.zeros(residuals.size, dtype=np.intp)
         levels = grower.grow(ClassList.at_roots(residuals, weights), seeds, ends)
 
-        n_nodes = sum(len(level.summary.impurity) for level in levels)
+        n_nodes = sum(level.measures.shape[1] for level in levels)
         parts = (part if weights is None else part * weights for part in (residuals, curvatures))
         sums = np.array([np.bincount(ends, part.ravel(), n_nodes) for part in parts], dtype=float)
         if weights is None or weights.all():
@@ -105,7 +106,7 @@ class Boosting(Ensemble):
 
     def _with_steps(self, levels: list[Level], sums: Floats) -> Tree:
         """The trees, with a Newton step at every node: an unseen category may stop at any."""
-        trees = assemble(levels, self.schema_, np.empty(0))
+        trees = assemble(levels, SquaredError(), self.schema_, np.empty(0))
         steps = newton_steps(self.loss_, *map(trees.sum_of_leaves, sums))
         return replace(trees, value=steps[:, None])
 

@@ -32,13 +32,14 @@ class TreeMembers:
 
     def count(self, X: Floats, votes: Floats | None = None) -> Floats:
         """The sum of the ballots, each multiplied by its member's vote."""
-        sums, start = np.zeros((1, 1)), 0
+        totals, start = [], 0
         for grove in self.groves:
             amounts = self._ballots_at_nodes(grove)
             if votes is not None:
                 amounts = amounts * votes[start + grove.root_of, None]
-            sums, start = sums + total(grove, X, amounts), start + len(grove.roots)
-        return sums
+            totals.append(total(grove, X, amounts))
+            start += len(grove.roots)
+        return sum(totals[1:], totals[0])
 
     def first(self, n: int) -> "TreeMembers":
         return replace(self, groves=first_trees(self.groves, n))

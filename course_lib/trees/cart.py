@@ -67,7 +67,8 @@ class BinaryTree(TreeModel):
         """Grow a tree on the training rows, then prune it."""
         check_number("ccp_alpha", self.ccp_alpha)
         levels = grower.grow(ClassList.at_roots(training.y, training.weights), seeds)
-        return prune(assemble(levels, training.schema, training.classes), self.ccp_alpha)
+        tree = assemble(levels, grower.criterion, training.schema, training.classes)
+        return prune(tree, self.ccp_alpha)
 
     def holding(self, tree: Tree, training: Training) -> Self:
         """A fitted copy of this model, around a tree that an ensemble grew on `training`."""

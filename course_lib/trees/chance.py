@@ -5,6 +5,7 @@ does not depend on the trees that grow beside it: the first ten of a hundred are
 """
 
 import secrets
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,8 +30,7 @@ def tree_seeds(random_state: int | None, n_trees: int) -> Seeds:
 
 def draws(seeds: Seeds, count: int, purpose: int = 0) -> Seeds:
     """Random 64-bit numbers shaped (seed, count), by the SplitMix64 generator."""
-    steps = np.arange(1, count + 1, dtype=np.uint64) + np.uint64(purpose << 40)
-    bits = seeds[:, None] + steps * np.uint64(0x9E3779B97F4A7C15)
+    bits = seeds[:, None] + _steps(count, purpose)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         bits ^= bits >> shift
         bits *= np.uint64(factor)
@@ -38,16 +38,24 @@ def draws(seeds: Seeds, count: int, purpose: int = 0) -> Seeds:
     return bits
 
 
+@lru_cache(maxsize=8)
+def _steps(count: int, purpose: int) -> Seeds:
+    steps = np.arange(1, count + 1, dtype=np.uint64) + np.uint64(purpose << 40)
+    return steps * np.uint64(0x9E3779B97F4A7C15)
+
+
 def shuffles(seeds: Seeds, count: int, wanted: int | None = None) -> Ints:
     """For each seed, 0 to count - 1 in a random order; or only the first `wanted` of them."""
     low, wanted = np.uint64((1 << count.bit_length()) - 1), min(wanted or count, count)
     orders, at_once = np.empty((len(seeds), wanted), dtype=np.intp), 1 + DRAWS_AT_ONCE // count
+    tags = np.arange(count, dtype=np.uint64)
     for start in range(0, len(seeds), at_once):
         tagged = draws(seeds[start : start + at_once], count, purpose=1)
         tagged &= ~low
-        tagged |= np.arange(count, dtype=np.uint64)
+        tagged |= tags
         if 10 * wanted < count:
-            tagged = np.partition(tagged, wanted, axis=1)[:, :wanted]
+            tagged.partition(wanted, axis=1)
+            tagged = tagged[:, :wanted]
         tagged.sort(axis=1)
         orders[start : start + at_once] = tagged[:, :wanted] & low
     return orders

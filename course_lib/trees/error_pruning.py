@@ -45,19 +45,15 @@ def estimated_errors(n: float, errors: float, confidence: float = 0.25) -> float
 
 def useless_subtrees(tree: Tree) -> Bools:
     """The topmost nodes whose subtrees make no fewer training errors than a leaf would."""
-    as_leaf = tree.weight - tree.counts.max(axis=1)
-    as_subtree = as_leaf * tree.is_leaf
-    for nodes in tree.levels[:0:-1]:
-        np.add.at(as_subtree, tree.parent[nodes], as_subtree[nodes])
+    as_leaf, parents = tree.weight - tree.counts.max(axis=1), tree.parent.tolist()
+    as_subtree = (as_leaf * tree.is_leaf).tolist()
+    for node in range(len(tree) - 1, 0, -1):  # children come after their parent
+        as_subtree[parents[node]] += as_subtree[node]
     useless = ~tree.is_leaf & (as_subtree >= as_leaf - 1e-3)
-    return useless & ~_below(tree, useless)
-
-
-def _below(tree: Tree, marked: Bools) -> Bools:
-    below = np.zeros(len(tree), dtype=bool)
-    for nodes in tree.levels[1:]:
-        below[nodes] = below[tree.parent[nodes]] | marked[tree.parent[nodes]]
-    return below
+    marked, below = useless.tolist(), [False]
+    for parent in parents[1:]:
+        below.append(below[parent] or marked[parent])
+    return np.asarray(useless & ~np.array(below))
 
 
 @dataclass(frozen=True)
@@ -99,6 +95,7 @@ class Pruner:
     def __init__(self, training: Training, confidence: float, raising: bool) -> None:
         self.training, self.confidence, self.raising = training, confidence, raising
         self.verdicts: list[Verdict] = []
+        self.columns = list(training.X.T)
         self.has_gaps = bool(np.isnan(training.X).any())
 
     def prune(self, tree: Tree, new_leaves: Bools) -> Tree:
@@ -139,8 +136,8 @@ class Pruner:
         return decision
 
     def _estimate(self, counts: Floats) -> float:
-        weights = counts.tolist()
-        return estimated_errors(sum(weights), sum(weights) - max(weights), self.confidence)
+        n = sum(weights := counts.tolist())
+        return estimated_errors(n, n - max(weights), self.confidence)
 
     def _raised(self, node: Twig, largest: int) -> tuple[Twig | None, float]:
         """The largest branch with all the node's rows sent down it, and its estimated errors."""
@@ -156,7 +153,7 @@ class Pruner:
         while waiting:
             twig, rows, weights = waiting.pop()
             added = np.bincount(self.training.y[rows], weights, len(twig.counts))
-            twig.counts = (0 if afresh else 1) * twig.counts + added
+            twig.counts = added if afresh else twig.counts + added
             if not twig.split:
                 twig.rows = [(rows, weights)] if afresh else [*twig.rows, (rows, weights)]
                 twig.errors = self._estimate(twig.counts)
@@ -176,7 +173,7 @@ class Pruner:
         """Each branch's part of the rows. A category that is new here gets a new leaf."""
         assert twig.split
         split, twig.children = twig.split, list(twig.children)
-        cells = self.training.X[:, split.attribute][rows]
+        cells = self.columns[split.attribute][rows]
         if split.groups and (new := set(cells[cells >= 0].tolist()).difference(*split.groups)):
             groups = [*split.groups, *((int(code),) for code in new)]
             children = twig.children + [Twig(twig.counts * 0) for _ in new]

@@ -9,7 +9,7 @@ from course_lib.arrays import Floats, Ints
 from course_lib.errors import check_choice, check_whole
 from course_lib.models import Training
 from course_lib.trees.criteria import Gini
-from course_lib.trees.grower import assemble, summarised
+from course_lib.trees.grower import Level, assemble
 from course_lib.trees.histograms import Cursor
 from course_lib.trees.mdl import CodeLengths, code_lengths
 from course_lib.trees.model import TreeClassifier
@@ -30,13 +30,15 @@ class Frontier:
 
     def __init__(self, model: "ListTree[Any]", counts: Floats, first: int = 0, depth: int = 0):
         self.model, self.first, self.depth = model, first, depth
-        self.counts, sizes = counts, counts.sum(axis=1)
-        least = max(model.min_samples_split, 2 * model.min_samples_leaf)
-        growing = (counts.max(axis=1) < sizes) & (sizes >= least) & (depth != model.max_depth)
-        self.nodes = first + growing.nonzero()[0]
-        self.sizes = sizes[growing].astype(np.intp)
-        self._places = np.full(len(counts) + 1, len(self), dtype=np.min_scalar_type(len(self)))
-        self._places[1:][growing] = np.arange(len(self))
+        self.counts, sizes = counts, np.add.reduce(counts, axis=1)
+        growing = np.maximum.reduce(counts, axis=1) < sizes
+        if (least := max(model.min_samples_split, 2 * model.min_samples_leaf)) > 2:
+            growing &= sizes >= least
+        at = growing.nonzero()[0][: 0 if depth == model.max_depth else None]
+        self.nodes, self.sizes = at + first, sizes[at].astype(np.intp)
+        self._next = first + len(counts)  # the number of the first child
+        self._places = np.full(self._next + 1, len(at), np.min_scalar_type(len(at)))
+        self._places[self.nodes] = np.arange(len(at))
 
     @classmethod
     def root(cls, model: "ListTree[Any]") -> "Frontier":
@@ -49,19 +51,20 @@ class Frontier:
 
     def place(self, nodes: Ints) -> Ints:
         """Each node's position among the growing leaves; `len(self)` if it has finished."""
-        return self._places.take(nodes - self.first + 1, mode="clip")
+        return self._places.take(nodes)
 
     def best_splits(self, read: Reader) -> Splits:
         """Each growing leaf's best split, from one sweep of every list."""
-        width = max(1, ENTRIES_AT_ONCE // int(self.sizes.sum()))
+        width = max(1, ENTRIES_AT_ONCE // int(np.add.reduce(self.sizes)))
         best = self.splits_on(slice(0, width), read)
-        for start in range(width, self.model.n_features_in_, width):
+        for start in range(width, self.model.training_.X.shape[1], width):
             best.improve(self.splits_on(slice(start, start + width), read))
         return best
 
     def splits_on(self, attributes: slice, read: Reader) -> Splits:
         splits = self.cursor(attributes, read).best_of_each_leaf(len(self))
-        splits.attribute += attributes.start
+        if attributes.start:
+            splits.attribute += attributes.start
         return splits
 
     def cursor(self, attributes: slice, read: Reader) -> Cursor:
@@ -75,9 +78,11 @@ class Frontier:
         """The node that each cell leads to; its own leaf, if that found no split."""
         router = Router(splits.cut[:, None], splits.gap, splits.routes)
         branch = router.branches(places, cells, bool(np.count_nonzero(np.isnan(cells))))
-        found = splits.gain >= 0
-        left = self._next + 2 * (found.cumsum() - 1)
-        return np.where(found[places], left[places] + branch, self.nodes[places])
+        found, left = splits.found, self.nodes.copy()
+        left[found] = np.arange(self._next, self._next + 2 * len(found), 2)
+        if len(found) < len(left):
+            branch *= (splits.gain >= 0)[places]
+        return left[places] + branch
 
     def children(self, splits: Splits, nodes: Ints) -> "Frontier":
         """The next frontier, given the node that each training row is now at."""
@@ -85,10 +90,6 @@ class Frontier:
         training = self.model.training_
         counts = class_counts(training, rows, nodes[rows] - self._next, None, n_children)
         return Frontier(self.model, counts, self._next, self.depth + 1)
-
-    @property
-    def _next(self) -> int:
-        return self.first + len(self.counts)
 
 
 AnyPass = TypeVar("AnyPass", bound="Pass")
@@ -126,14 +127,16 @@ class ListTree(TreeClassifier, Generic[AnyPass]):
         check_whole("min_samples_leaf", self.min_samples_leaf)
         check_choice("prune", self.prune, [True, False])
         last = Frontier.root(self)
-        counts, chosen = [last.counts.T], []
+        levels = []
         for sweep in self.passes():
             found = sweep.splits.found
-            chosen.append((last.nodes[found] - last.first, sweep.splits.only(found)))
-            last = sweep.following
-            counts.append(last.counts.T)
-        levels = summarised(Gini(len(training.classes)), counts, chosen)
-        self.tree_ = self.grown_ = assemble(levels, training.schema, training.classes)
+            if len(found):
+                tested = last.nodes[found] - last.first
+                levels.append(Level(last.counts.T, tested, sweep.splits.only(found)))
+                last = sweep.following
+        levels.append(Level(last.counts.T))
+        criterion = Gini(len(training.classes))
+        self.tree_ = self.grown_ = assemble(levels, criterion, training.schema, training.classes)
         self.pruning_ = code_lengths(self.grown_) if self.prune else None
         if self.pruning_:
             self.tree_ = self.grown_.cut(self.pruning_.pruned)

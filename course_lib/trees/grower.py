@@ -12,19 +12,19 @@ from course_lib.encoding import Schema
 from course_lib.errors import check_whole
 from course_lib.trees.chance import Seeds, draws, shuffles
 from course_lib.trees.columns import Columns
-from course_lib.trees.criteria import Criterion, Summary
+from course_lib.trees.criteria import Criterion
 from course_lib.trees.lists import ClassList
 from course_lib.trees.router import Router
-from course_lib.trees.search import Splits, best_splits
-from course_lib.trees.tree import LEAF, STOP, Tree
+from course_lib.trees.search import NO_SPLITS, Splits, best_splits
+from course_lib.trees.tree import LEAF, STOP, Tree, spans
 
 
 class Level(NamedTuple):
     """The nodes at one depth. Those in `tested` have `splits`; the rest are leaves."""
 
-    summary: Summary
-    tested: Ints
-    splits: Splits | None
+    measures: Floats  # (measure, node), as the criterion takes them
+    tested: Ints = NO_SPLITS.attribute
+    splits: Splits = NO_SPLITS
 
 
 @dataclass(frozen=True)
@@ -52,26 +52,26 @@ class Grower:
 
         If `ends` is given, each entry's leaf is written into it, counting nodes level by level.
         """
-        measured, chosen = [], []
+        levels = []
         n_above, seeds = 0, seeds if self.max_features else None
         for depth in count():
-            measured.append(measures := self.criterion.measure(entries))
+            measures = self.criterion.measure(entries)
             if ends is not None:
                 ends[entries.entries] = entries.nodes + n_above
                 n_above += entries.n_nodes
-            if depth == self.max_depth or not len(
-                nodes := self._worth_splitting(entries, measures)
-            ):
+            if depth == self.max_depth:
+                break
+            if not len(nodes := self._worth_splitting(entries, measures)):
                 break
             entries, seeds = entries.only(nodes), None if seeds is None else seeds[nodes]
             splits = self._best_splits(entries, measures.take(nodes, axis=1), seeds)
             if not len(found := splits.found):
                 break
             entries, splits = entries.only(found), splits.only(found)
-            chosen.append((nodes[found], splits))
+            levels.append(Level(measures, nodes[found], splits))
             entries = entries.sent_down(self._branches(entries, splits))
             seeds = None if seeds is None else draws(seeds[found], 2).ravel()
-        return summarised(self.criterion, measured, chosen)
+        return [*levels, Level(measures)]
 
     def _worth_splitting(self, entries: ClassList, measures: Floats) -> Ints:
         impure = self.criterion.impure(measures)
@@ -90,11 +90,14 @@ class Grower:
             return search(np.arange(n_attributes), entries, measures)
         splits = search(shuffles(seeds, n_attributes, width), entries, measures)
         # A node that cannot be split on the attributes that it drew, draws again.
-        for start in range(width, n_attributes, width):
-            if not len(stuck := (splits.gain < 0).nonzero()[0]):
-                break
-            more = shuffles(seeds[stuck], n_attributes, start + width)[:, start:]
-            splits.improve(search(more, entries.only(stuck), measures[:, stuck]), stuck)
+        if len(stuck := (splits.gain < 0).nonzero()[0]):
+            entries, orders = entries.only(stuck), shuffles(seeds[stuck], n_attributes)
+            for start in range(width, n_attributes, width):
+                more = search(orders[:, start : start + width], entries, measures[:, stuck])
+                splits.improve(more, stuck)
+                if not len(still := (more.gain < 0).nonzero()[0]):
+                    break
+                stuck, entries, orders = stuck[still], entries.only(still), orders[still]
         return splits
 
     def _branches(self, entries: ClassList, splits: Splits) -> Ints:
@@ -105,32 +108,26 @@ class Grower:
         return router.branches(entries.nodes, cells.take(at), self.columns.has_gaps)
 
 
-def summarised(
-    criterion: Criterion, measured: list[Floats], chosen: list[tuple[Ints, Splits]]
-) -> list[Level]:
-    """The levels, given the measures of each, and the splits of all but the last."""
-    counts, value, impurity = criterion.summarise(np.concatenate(measured, axis=1))
-    levels, start = [], 0
-    for measures, choice in zip(measured, [*chosen, (np.arange(0), None)], strict=True):
-        at = slice(start, start := start + measures.shape[1])
-        levels.append(Level(Summary(counts[at], value[at], impurity[at]), *choice))
-    return levels
-
-
-def assemble(levels: Sequence[Level], schema: Schema, classes: Labels) -> Tree:
+def assemble(
+    levels: Sequence[Level], criterion: Criterion, schema: Schema, classes: Labels
+) -> Tree:
     """The levels of one growth, or of several end to end, as a `Tree`."""
-    counts, value, impurity = map(np.concatenate, zip(*(lv.summary for lv in levels), strict=True))
-    n = len(impurity)
-    attribute, cuts, gap = np.full(n, LEAF), np.full((n, 1), np.inf), np.full(n, STOP)
-    first_child, routes = np.zeros(n, dtype=np.intp), [np.empty((0, 3), dtype=np.intp)]
-    start = 0
-    for summary, tested, splits in levels:
-        nodes, start = start + tested, start + len(summary.impurity)
-        if splits:
-            attribute[nodes], cuts[nodes, 0], gap[nodes] = splits.attribute, splits.cut, splits.gap
-            first_child[nodes] = np.arange(start, start + 2 * len(nodes), 2)
-            if len(splits.routes):
-                routes.append(splits.routes[np.lexsort(splits.routes.T[1::-1])])
-                routes[-1][:, 0] = nodes[routes[-1][:, 0]]
-    links = np.concatenate(routes), first_child, 2 * (attribute != LEAF)
-    return Tree(schema, classes, attribute, cuts, gap, *links, counts, value, impurity)
+    measures, tested, splits = zip(*levels, strict=True)
+    widths = np.array([some.shape[1] for some in measures])
+    n_tested, stops = np.array([*map(len, tested)]), np.add.accumulate(widths)
+    nodes, n = np.concatenate(tested) + (stops - widths).repeat(n_tested), stops[-1]
+
+    attribute, gap, first_child, n_children = np.array([[LEAF], [STOP], [0], [0]]).repeat(n, 1)
+    cuts = np.full((n, 1), np.inf)
+    attribute[nodes] = np.concatenate([some.attribute for some in splits])
+    cuts[nodes, 0] = np.concatenate([some.cut for some in splits])
+    gap[nodes] = np.concatenate([some.gap for some in splits])
+    first_child[nodes], n_children[nodes] = spans(stops, 2 * n_tested)[::2], 2
+
+    routes = np.concatenate([some.routes for some in splits])
+    if len(routes):
+        earlier = (n_tested.cumsum() - n_tested).repeat([len(some.routes) for some in splits])
+        routes[:, 0] = nodes[routes[:, 0] + earlier]
+        routes = routes[np.lexsort(routes.T[1::-1])]
+    summary = criterion.summarise(np.concatenate(measures, axis=1))
+    return Tree(schema, classes, attribute, cuts, gap, routes, first_child, n_children, *summary)

@@ -37,7 +37,7 @@ class Lists:
 
     def only(self, wanted: Bools) -> "Lists":
         """The entries of some rows, in the order that they had."""
-        return self if wanted.all() else self.take(wanted.take(self.rows).ravel().nonzero()[0])
+        return self.take(wanted.take(self.rows).ravel().nonzero()[0])
 
     def take(self, entries: Ints) -> "Lists":
         """New lists from these entries, which are counted through all the lists end to end."""
@@ -66,7 +66,7 @@ class Cursor(Scan):
         min_samples_leaf: int,
     ) -> None:
         n_lists, n_entries = values.shape
-        ends = (np.arange(0, values.size, n_entries)[:, None] + sizes.cumsum()).ravel()
+        ends = (np.arange(0, values.size, n_entries)[:, None] + np.add.accumulate(sizes)).ravel()
         has_gaps = bool(np.count_nonzero(np.isnan(values.take(ends - 1))))
         # The cursor halts only where the value changes, or a leaf's entries end.
         flat, halts = values.ravel(), np.ones(values.size + 1, dtype=bool)
@@ -97,7 +97,8 @@ class Cursor(Scan):
         sums = np.bincount(cells, minlength=(n_classes + count_rows) * len(lengths))
         sums = sums.reshape(-1, len(lengths))
         sums[0] = lengths
-        sums[n_classes:] = lengths
+        if count_rows:
+            sums[-1] = lengths
         return sums
 
     def best_of_each_leaf(self, n_leaves: int) -> Splits:

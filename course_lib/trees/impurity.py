@@ -80,7 +80,7 @@ def _checked(counts: Counts, axes: int = 1) -> Floats:
         raise CourseError(
             f"Give the number of rows in each class, as in {example}; not {shown:.60}."
         )
-    if not (numbers.min(initial=0) >= 0 and numbers.max(initial=0) < np.inf):
+    if np.count_nonzero((numbers >= 0) & (numbers < np.inf)) < numbers.size:
         bad = numbers[~(np.isfinite(numbers) & (numbers >= 0))][0]
         raise CourseError(f"One count is {bad:g}; each must be a finite number, 0 or more.")
     return numbers

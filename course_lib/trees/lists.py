@@ -28,15 +28,17 @@ class ClassList:
 
         A row of weight 0 is left out of that tree.
         """
-        y = np.atleast_2d(y)
+        n_rows = y.shape[-1]
+        n_trees = max(y.size, 0 if weights is None else weights.size) // n_rows
         if weights is None:
             entries = np.arange(y.size)
         else:
-            y, weights = np.broadcast_arrays(y, weights)
-            entries = np.flatnonzero(weights > 0)
-            weights = weights.take(entries)
-        trees = entries // y.shape[1]
-        return cls(entries - trees * y.shape[1], y.take(entries), weights, trees, len(y), entries)
+            weights = _for_each_tree(weights, n_trees)
+            entries = (weights > 0).nonzero()[0]
+            weights = weights[entries]
+        trees = entries // n_rows
+        y = _for_each_tree(y, n_trees)[entries]
+        return cls(entries - trees * n_rows, y, weights, trees, n_trees, entries)
 
     def only(self, nodes: Ints) -> "ClassList":
         """The entries at these nodes (ascending), which are numbered afresh from 0."""
@@ -64,6 +66,11 @@ class ClassList:
         """The next level's list: the children of node i are 2i and 2i + 1."""
         nodes = self.nodes + self.nodes + branches
         return ClassList(self.rows, self.y, self.weights, nodes, 2 * self.n_nodes, self.entries)
+
+
+def _for_each_tree(values: Any, n_trees: int) -> Any:
+    """Values shaped (row,) or (tree, row), for all the trees end to end."""
+    return np.tile(values, n_trees) if values.ndim == 1 and n_trees > 1 else values.ravel()
 
 
 def distinct(keys: Ints, n_keys: int) -> tuple[Ints, Ints]:

@@ -33,10 +33,11 @@ def code_lengths(tree: Tree) -> CodeLengths:
     prices = np.where(tree.schema.categorical, np.log(np.maximum(uses, 1)), 1.0)
     test = np.where(tree.is_leaf, np.nan, prices[tree.attribute])
 
-    as_subtree, least = test.copy(), as_leaf.copy()
-    for level in reversed(tree.levels):
-        nodes = level[~tree.is_leaf[level]]
-        left = tree.first_child[nodes]
-        as_subtree[nodes] = 1 + test[nodes] + least[left] + least[left + 1]
-        least[nodes] = np.minimum(as_leaf[nodes], as_subtree[nodes])
-    return CodeLengths(errors, as_leaf, test, as_subtree, least, as_leaf <= as_subtree + TIE)
+    least, subtrees, first_child = as_leaf.tolist(), test.tolist(), tree.first_child.tolist()
+    for node in np.flatnonzero(~tree.is_leaf)[::-1].tolist():  # children come after their parent
+        left = first_child[node]
+        subtrees[node] = 1 + subtrees[node] + least[left] + least[left + 1]
+        least[node] = min(least[node], subtrees[node])
+    as_subtree = np.array(subtrees)
+    pruned = as_leaf <= as_subtree + TIE
+    return CodeLengths(errors, as_leaf, test, as_subtree, np.array(least), pruned)

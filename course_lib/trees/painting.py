@@ -4,6 +4,8 @@ Each leaf covers a rectangle of the grid. Painting the rectangles takes time for
 for each point, where sending the rows down would take time for each point in each tree.
 """
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from course_lib.arrays import Ints
@@ -11,8 +13,21 @@ from course_lib.grid import Grid
 from course_lib.trees.tree import LEAF, Tree
 
 
-def paint(grid: Grid, tree: Tree, amounts: Ints) -> Ints:
-    """Add whole `amounts` (output, node) over each leaf's rectangle: (output, row)."""
+class Bands(NamedTuple):
+    """A grid in which each run of like rows, and each run of like columns, is kept once."""
+
+    cells: Ints  # (output, band down, band across)
+    heights: Ints
+    widths: Ints
+
+    def spread(self, cells: Any) -> Any:
+        """From values shaped (..., band down, band across), those of the points: (..., row)."""
+        points = cells.repeat(self.widths, axis=-1).repeat(self.heights, axis=-2)
+        return points.reshape(*cells.shape[:-2], -1)
+
+
+def paint(grid: Grid, tree: Tree, amounts: Ints) -> Bands:
+    """Add whole `amounts` (output, node) over each leaf's rectangle."""
     leaves = tree.is_leaf.nonzero()[0]
     boxes = np.abs(_rectangles(grid, tree).take(leaves, axis=1))
     np.maximum(boxes[:2], boxes[2:], out=boxes[2:])  # a leaf may hold no point
@@ -25,8 +40,9 @@ def paint(grid: Grid, tree: Tree, amounts: Ints) -> Ints:
     corners = np.concatenate([top + left, top + right, bottom + left, bottom + right])
     for sheet, amount in zip(canvas, amounts.take(leaves, axis=1), strict=True):
         np.add.at(sheet.ravel(), corners, np.concatenate([amount, -amount, -amount, amount]))
-    bands = canvas.cumsum(axis=1).cumsum(axis=2)[:, :-1, :-1]
-    return bands.repeat(widths, axis=2).repeat(heights, axis=1).reshape(len(amounts), -1)
+    np.add.accumulate(canvas, axis=1, out=canvas)
+    np.add.accumulate(canvas, axis=2, out=canvas)
+    return Bands(canvas[:, :-1, :-1], heights, widths)
 
 
 def _rectangles(grid: Grid, tree: Tree) -> Ints:

@@ -1,10 +1,12 @@
 """Sending encoded rows down a tree, or down all the trees of an ensemble."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from course_lib.arrays import Floats, Ints, first_best
+from course_lib.encoding import UNSEEN
 from course_lib.grid import Grid
 from course_lib.trees.painting import paint
 from course_lib.trees.router import Router
@@ -19,7 +21,7 @@ class Walker:
 
     def __init__(self, tree: Tree, X: Floats) -> None:
         self.tree, self.n_rows, self.cells = tree, len(X), X.T.ravel()
-        self.has_gaps = bool(np.isnan(self.cells).any())
+        self.has_gaps = bool(np.count_nonzero(np.isnan(self.cells)))
         self.column = np.maximum(tree.attribute, 0) * len(X)
         self.first = np.where(tree.is_leaf, np.arange(len(tree)), tree.first_child)  # leaves stay
         gap = tree.gap
@@ -28,12 +30,14 @@ class Walker:
             gap = gap.copy()
             gap[nodes] = tree.largest_branch(nodes)
         self.router = Router(tree.cuts, gap, tree.routes)
+        # It is cheaper to let a few rows wait at their leaves than to drop them after each step.
+        self.steps_at_once = 3 if len(tree) > 3 else 1
 
     def walk(self, rows: Ints, nodes: Ints) -> Ints:
         """The node where each row stops, if it starts from the node given for it."""
         ends, walking = nodes.copy(), np.arange(len(rows))
         while len(walking):
-            for _ in range(3):  # it is cheaper to let a few rows wait than to drop them each time
+            for _ in range(self.steps_at_once):
                 before, nodes = nodes, self._step(rows, nodes)
             ends[walking] = nodes
             going = ((nodes != before) & ~self.tree.is_leaf[nodes]).nonzero()[0]
@@ -96,7 +100,8 @@ def total(tree: Tree, X: Floats, amounts: Floats) -> Floats:
     if grid := _grid(tree, X):
         # As whole numbers, the amounts add up exactly. A power of two scales them without loss.
         scale = 2.0 ** min(62 - np.frexp(np.abs(amounts).max() * len(tree.roots))[1], 1000)
-        return (paint(grid, tree, np.rint(amounts.T * scale).astype(np.intp)) / scale).T
+        bands = paint(grid, tree, np.rint(amounts.T * scale).astype(np.intp))
+        return bands.spread(bands.cells / scale).T
     sums = np.zeros((len(X), amounts.shape[1]))
     amounts = np.ascontiguousarray(amounts)
     for ends in Walker(tree, X).ends(tree.roots):
@@ -107,8 +112,29 @@ def total(tree: Tree, X: Floats, amounts: Floats) -> Floats:
 def _at_ends(tree: Tree, X: Floats, labels: Ints) -> Ints:
     """For each row, the label of the node where it ends."""
     if grid := _grid(tree, X):
-        return paint(grid, tree, labels[None])[0]
+        bands = paint(grid, tree, labels[None])
+        return bands.spread(bands.cells[0])
+    if combinations := _combinations(tree, X):
+        rows, number = combinations
+        return _at_ends(tree, rows, labels).take(number)
     return labels.take(Walker(tree, X).walk(np.arange(len(X)), np.zeros(len(X), dtype=np.intp)))
+
+
+def _combinations(tree: Tree, X: Floats) -> tuple[Floats, Ints] | None:
+    """Every row that the categories can form, and which each row of X is; if they are far fewer."""
+    if not len(tree.routes) or not tree.schema.categorical.all():
+        return None
+    # Besides its categories, a cell may be unseen, which comes first, or a gap, which comes last.
+    shape = [len(attribute.categories or ()) + 2 for attribute in tree.schema.attributes]
+    if 4 * math.prod(shape) > len(X):
+        return None
+    number = np.zeros(len(X), dtype=np.int32)
+    for cells, size in zip(X.T, shape, strict=True):
+        number *= size
+        number += np.fmin(cells, size - 2).astype(np.int32) - UNSEEN
+    rows = np.indices(shape, dtype=float).reshape(len(shape), -1).T + UNSEEN
+    rows[rows == np.subtract(shape, 2)] = np.nan
+    return rows, number
 
 
 def _grid(tree: Tree, X: Floats) -> Grid | None:
@@ -116,4 +142,4 @@ def _grid(tree: Tree, X: Floats) -> Grid | None:
 
 
 def _shares_rows(tree: Tree, X: Floats) -> bool:
-    return bool((tree.gap == SHARE).any() and np.isnan(X).any())
+    return bool(np.count_nonzero(tree.gap == SHARE) and np.isnan(X).any())

@@ -77,6 +77,9 @@ class Splits:
         )
 
 
+NO_SPLITS = Splits(np.empty(0), NO_ROUTES[:, 0], np.empty(0), NO_ROUTES[:, 0], NO_ROUTES)
+
+
 class Scan:
     """Every cut of some attributes at every node. Arrays are shaped (step,) or (run,).
 

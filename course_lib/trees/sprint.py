@@ -58,7 +58,7 @@ def split_winning_lists(lists: Lists, frontier: Frontier, splits: Splits, n_rows
 def partition(lists: Lists, row_table: Ints, children: Frontier) -> Lists:
     """Divide every list by looking each row up in the table. Finished leaves need no lists."""
     entries = by_leaf(children.place(row_table).take(lists.rows))
-    return lists.take(entries[:, : children.sizes.sum()])
+    return lists.take(entries[:, : np.add.reduce(children.sizes)])
 
 
 def _places(frontier: Frontier) -> Ints:
