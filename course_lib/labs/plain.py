@@ -55,17 +55,17 @@ def pack(value: Any) -> Plain:
 
 def unpack(plain: Plain) -> Any:
     """A new copy of what `pack` was given. Only for plain data that we made ourselves."""
-    if not isinstance(plain, list | dict):
+    if isinstance(plain, list):
+        return [unpack(item) for item in plain]
+    if not isinstance(plain, dict):
         return plain
+    if "dict" in plain:
+        return {unpack(key): unpack(item) for key, item in plain["dict"]}
     import pandas as pd
 
     match plain:
-        case list():
-            return [unpack(item) for item in plain]
         case {"tuple": items}:
             return tuple(unpack(items))
-        case {"dict": pairs}:
-            return dict(unpack(pairs))
         case {"array": cells, "dtype": dtype, "shape": shape}:
             return np.array(cells, dtype=dtype).reshape(shape)
         case {"series": column, "index": index, "names": [name, index_name]}:

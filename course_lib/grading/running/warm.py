@@ -19,6 +19,7 @@ from typing import Any, NoReturn
 
 import pandas as pd
 
+from course_lib import datasets
 from course_lib.grading.running import child, landlock, syscalls
 from course_lib.grading.running.box import Box
 from course_lib.grading.running.limits import LOOK_EVERY
@@ -101,6 +102,7 @@ def _exit_status(copy: int, line: socket.socket) -> int:
 def _rehearse(shell: Any) -> None:
     """Do what most notebooks do, so that no copy pays for what is loaded on first use."""
     shell.transform_cell("%time 1")
+    datasets.play_tennis()
     table = unpack(pack(pd.DataFrame({"word": ["a", "b"], "number": [1.5, 2]})))
     simplify([pd.crosstab(table.word, table.word), table.word.value_counts(), table.to_dict()])
 
