@@ -20,15 +20,15 @@ from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder, scale
 
-from benchmarks import _tables, _weka
+from benchmarks import _bare_tree, _tables, _weka
 from benchmarks._model_cases import lab_case, slider_case
-from benchmarks._peers import ENSEMBLES, FOREST, ID3, LOGISTIC, REGRESSORS, TREES, Pair, svm
+from benchmarks._peers import ENSEMBLES, FOREST, ID3, LOGISTIC, REGRESSORS, TREES, Pair, svm, tree
 from benchmarks._tables import GRID, Data, class_tables
 from benchmarks.harness import Case, Elapsed, Suite
 from course_lib import datasets
 from course_lib.bayes import MultinomialNaiveBayes, NaiveBayes
 from course_lib.ensembles import GradientBoosting
-from course_lib.trees import C45
+from course_lib.trees import C45, CART
 
 GAUSSIAN = Pair(NaiveBayes(var_smoothing=1e-9), GaussianNB(), "Gaussian")
 MULTINOMIAL = Pair(MultinomialNaiveBayes(), MultinomialNB())
@@ -38,6 +38,7 @@ def suites() -> Iterator[Suite]:
     # On unscaled tables, scikit-learn's logistic regression stops at its step limit.
     warnings.simplefilter("ignore", ConvergenceWarning)
     yield Suite("Models, 300 rows and a 200 x 200 grid", "scikit-learn", slider_cases(), 3, 1)
+    yield Suite("The limit for one tree at slider size", "scikit-learn", [_bare_case()])
     yield Suite("Models, 500 to 30,000 rows", "scikit-learn", lab_cases(), 2, 0.7)
 
     title = "100 rounds of depth 3: every threshold, beside the 255 bins of"
@@ -100,6 +101,19 @@ def weka_cases() -> Iterator[Case]:
     with TemporaryDirectory() as folder:
         for title, (X, y) in class_tables().items():
             yield _weka_case(title, pd.DataFrame(X), y, Path(folder) / "table.arff")
+
+
+def _bare_case() -> Case:
+    """A stripped-down fit, with CART's prediction of the grid, beside scikit-learn's whole job."""
+    whole = slider_case(Pair(CART(), tree()), "moons", _tables.points(datasets.moons(3000, 0.3)))
+    job: Any = whole.ours
+    model = job.model.fit(job.X, job.y)
+
+    def bare() -> object:
+        return _bare_tree.count_nodes(job.X, job.y), model.predict(GRID)
+
+    note = f"{_bare_tree.count_nodes(job.X, job.y)} nodes; CART has {len(model.tree_)}"
+    return Case("The barest NumPy tree, moons", bare, whole.peer, most_rounds=60, note=note)
 
 
 def _on_each(pair: Pair, tables: dict[str, Data]) -> Iterator[Case]:

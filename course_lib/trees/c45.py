@@ -76,7 +76,8 @@ def offer_tests(tables: Tables, least: int) -> Tests:
         branches, size = tables.counts.T.take(lines, axis=1).T, tables.size[lines]
 
         def total(of_branches: Floats | Bools) -> Floats:
-            return np.bincount(table, of_branches, tables.first.size).reshape(tables.shape)
+            sums = np.bincount(table, of_branches, tables.first.size)
+            return sums.astype(float).reshape(tables.shape)
 
         average_information = cuts.lowest + total(size * entropy(branches)) / n_known.clip(EQUAL)
         split_information += total(minus_p_log_p(size / n[table // tables.shape[1], 0]))

@@ -53,7 +53,7 @@ def _rank(columns: Floats) -> tuple[Ints, Floats, Ints]:
     order += np.arange(0, columns.size, columns.shape[1])[:, None]
     ordered, new = columns.take(order), np.ones(columns.shape, dtype=bool)
     new[:, 1:] = (ordered[:, 1:] != ordered[:, :-1]) & ~np.isnan(ordered[:, :-1])
-    so_far = new.cumsum(axis=1)
+    so_far = np.add.accumulate(new.astype(np.intp), axis=1)
     sizes = so_far[:, -1].copy()
     ranks = np.empty(columns.size, np.min_scalar_type(sizes.max()))  # small, so quick to fetch
     ranks[order] = so_far - 1

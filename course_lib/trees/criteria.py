@@ -66,9 +66,9 @@ class Gini:
 
     def gain(self, left: Floats, total: Floats) -> Floats:
         """`information_gain(counts, gini)`, rearranged so that it needs only the left sums."""
-        surplus = _surplus(left, total)
         if self.n_classes == 2:  # what one class has too much of, the other lacks
-            return 2 * surplus[0] ** 2 / (left[0] * (total[0] - left[0]))
+            return 2 * _spread(left, total)
+        surplus = left[1:] - total[1:] * (left[0] / total[0])
         squares = np.einsum("k...,k...->...", surplus, surplus) + surplus.sum(axis=0) ** 2
         return squares / (left[0] * (total[0] - left[0]))
 
@@ -113,7 +113,8 @@ class SquaredError:
 
     def impure(self, measures: Floats) -> Bools:
         """Do the outcomes differ by more than rounding?"""
-        return measures[3] > 1e-26 * measures[0] ** 2 * measures[1]
+        origin = measures[0]
+        return measures[3] > 1e-26 * (origin * origin) * measures[1]
 
     def summarise(self, measures: Floats) -> Summary:
         origin, weight, offsets, squares = measures
@@ -137,16 +138,20 @@ class SquaredError:
 
     def gain(self, left: Floats, total: Floats) -> Floats:
         """The variance that a split removes, times a factor that depends only on the node."""
-        return _surplus(left, total)[0] ** 2 / (left[0] * (total[0] - left[0]))
+        return _spread(left, total)
 
 
 Criterion = Gini | SquaredError
 CLASS_CRITERIA = {"gini": Gini, "entropy": Entropy}
 
 
-def _surplus(left: Floats, total: Floats) -> Floats:
-    """How far the left branch's sums exceed its fair share of the node's."""
-    return left[1:] - total[1:] * (left[0] / total[0])
+def _spread(left: Floats, total: Floats) -> Floats:
+    """(How far the left branch's sum exceeds its fair share)² / the two branches' weights."""
+    weight, whole = left[0], total[0]
+    surplus = left[1] - total[1] * (weight / whole)
+    surplus *= surplus
+    surplus /= weight * (whole - weight)
+    return surplus
 
 
 def _whole_weights(entries: ClassList) -> Ints | None:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from statistics import NormalDist
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -152,7 +152,7 @@ class Pruner:
         waiting = [(raised, rows, weights)]
         while waiting:
             twig, rows, weights = waiting.pop()
-            added = np.bincount(self.training.y[rows], weights, len(twig.counts))
+            added: Any = np.bincount(self.training.y[rows], weights, len(twig.counts))
             twig.counts = added if afresh else twig.counts + added
             if not twig.split:
                 twig.rows = [(rows, weights)] if afresh else [*twig.rows, (rows, weights)]

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from course_lib.arrays import Bools, Floats, Ints
+from course_lib.models import Training
+from course_lib.trees.columns import Columns
 from course_lib.trees.criteria import Gini
 from course_lib.trees.search import Scan, Splits
 from course_lib.trees.steps import Steps
@@ -24,11 +26,13 @@ class Lists:
     classes: Ints | None = None  # SPRINT's entries carry their class; SLIQ's do not
 
     @classmethod
-    def presorted(cls, X: Floats, y: Ints | None = None) -> "Lists":
+    def presorted(cls, training: Training, with_classes: bool = False) -> "Lists":
         """The only sorting of values that either algorithm does. Gaps come last."""
-        rows = np.argsort(X.T, axis=1, kind="stable")
-        classes = None if y is None else y.astype(np.min_scalar_type(y.max()))[rows]
-        return cls(np.take_along_axis(X.T, rows, axis=1), rows, classes)
+        columns, y = Columns.of(training), training.y
+        rows = columns.ranks.argsort(axis=1, kind="stable")
+        values = columns.cells.take(rows + np.arange(0, rows.size, len(y))[:, None])
+        classes = y.astype(np.min_scalar_type(y.max())).take(rows) if with_classes else None
+        return cls(values, rows, classes)
 
     def entries(self, attributes: slice) -> tuple[Floats, Ints]:
         """The values and classes of some of SPRINT's lists."""

@@ -75,7 +75,7 @@ def _for_each_tree(values: Any, n_trees: int) -> Any:
 
 def distinct(keys: Ints, n_keys: int) -> tuple[Ints, Ints]:
     """As `np.unique(keys, return_inverse=True)`, for keys below `n_keys`, but much quicker."""
-    if n_keys <= 16 * len(keys):  # few enough to tick off in a table
+    if n_keys <= max(10 * len(keys), 60_000):  # few enough to tick off in a table
         seen = np.zeros(n_keys, dtype=bool)
         seen[keys] = True
         found = seen.nonzero()[0]
@@ -88,13 +88,16 @@ def distinct(keys: Ints, n_keys: int) -> tuple[Ints, Ints]:
         return np.unique(keys, return_inverse=True)
     packed = keys << bits
     packed |= np.arange(len(keys))
-    packed.sort()
+    if n_keys.bit_length() + bits < 32:  # narrower numbers sort sooner
+        packed[:] = np.sort(packed.astype(np.int32))
+    else:
+        packed.sort()
     ordered = packed >> bits
     new = np.empty(len(keys), dtype=bool)
     new[0] = False
     np.not_equal(ordered[1:], ordered[:-1], out=new[1:])
     inverse = np.empty(len(keys), dtype=np.intp)
     packed &= (1 << bits) - 1
-    inverse[packed] = new.cumsum()
+    inverse[packed] = np.add.accumulate(new.astype(np.intp))
     new[0] = True
     return ordered.compress(new), inverse

@@ -134,7 +134,7 @@ def _combinations(tree: Tree, X: Floats) -> tuple[Floats, Ints] | None:
         number += np.fmin(cells, size - 2).astype(np.int32) - UNSEEN
     rows = np.indices(shape, dtype=float).reshape(len(shape), -1).T + UNSEEN
     rows[rows == np.subtract(shape, 2)] = np.nan
-    return rows, number
+    return rows, number.astype(np.intp)
 
 
 def _grid(tree: Tree, X: Floats) -> Grid | None:

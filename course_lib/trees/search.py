@@ -25,6 +25,8 @@ ENTRIES_AT_ONCE = 130_000
 SUMS_AT_ONCE = 16_000
 """And their cuts are scored in smaller batches, since a gain needs several more arrays."""
 
+THIS_AND_NEXT = np.array([[0], [1]])
+
 
 @dataclass(slots=True)
 class Splits:
@@ -96,8 +98,9 @@ class Scan:
         if steps.categorical is not None:
             self._line_up_categories(steps.categorical)
         total = np.add.reduceat(sums, self.starts, axis=1)
-        for running, before in zip(sums, total, strict=True):
-            running[self.starts[1:]] -= before[:-1]  # so that each run's total starts afresh
+        later = self.starts[1:]
+        for at in range(len(sums)):
+            sums[at][later] -= total[at, :-1]  # so that each run's total starts afresh
         left = np.add.accumulate(sums, axis=1, out=sums).astype(float)
         total = total.astype(float)
         totals, step = total.repeat(self.lengths, axis=1), 1 + SUMS_AT_ONCE // len(sums)
@@ -121,7 +124,8 @@ class Scan:
     def splits_after(self, steps: Ints) -> Splits:
         """The splits that send each of these steps, and those before it in its run, left."""
         runs = self.lasts.searchsorted(steps)
-        below, above = self._values(steps, runs), self._values(steps + 1, runs)
+        pair = self._values(steps + THIS_AND_NEXT, runs)
+        below, above = pair[0], pair[1]
         cut = below * 0.5 + above * 0.5
         np.copyto(cut, below, where=cut >= above)  # no float lies between the two
         gap = np.full(len(steps), LARGEST)

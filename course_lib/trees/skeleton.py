@@ -160,10 +160,10 @@ def divide(
     split: Split, cells: Floats, rows: Ints, weights: Floats, already: Floats | float = 0.0
 ) -> list[tuple[Ints, Floats]]:
     """The rows and weights of each branch. `already` is weight that the branches hold besides."""
-    branch = split.branch(cells)
-    taken = _by_branch(branch, split.n_branches)
-    if split.gap != SHARE or not len(gaps := (branch == SHARE).nonzero()[0]):
+    taken = _by_branch(split, cells)
+    if split.gap != SHARE or sum(map(len, taken)) == len(cells):
         return [(rows[some], weights[some]) for some in taken]
+    gaps = np.isnan(cells).nonzero()[0]
     known = np.array([weights[some].sum() for some in taken]) + already
     return [
         (rows[np.concatenate([some, gaps])], np.concatenate([weights[some], weights[gaps] * share]))
@@ -171,10 +171,11 @@ def divide(
     ]
 
 
-def _by_branch(branch: Ints, n_branches: int) -> list[Ints]:
-    """The positions that take each branch."""
-    if n_branches <= 4:
-        return [(branch == number).nonzero()[0] for number in range(n_branches)]
+def _by_branch(split: Split, cells: Floats) -> list[Ints]:
+    """The positions of the cells that take each branch."""
+    if len(split.cuts) == 1 and split.gap < 0:  # the usual test, which needs no sorting
+        return [(cells <= split.cuts[0]).nonzero()[0], (cells > split.cuts[0]).nonzero()[0]]
+    branch = split.branch(cells)
     order = branch.argsort(kind="stable")
-    edges = branch[order].searchsorted(np.arange(n_branches + 1)).tolist()
+    edges = branch[order].searchsorted(np.arange(split.n_branches + 1)).tolist()
     return [order[start:stop] for start, stop in pairwise(edges)]

@@ -40,8 +40,8 @@ class SLIQ(ListTree[SliqPass]):
     """
 
     def passes(self) -> Iterator[SliqPass]:
-        X, y = self.training_.X, self.training_.y
-        lists, class_list = Lists.presorted(X), ClassList(y, leaves=np.zeros_like(y))
+        lists, y = Lists.presorted(self.training_), self.training_.y
+        class_list = ClassList(y, leaves=np.zeros_like(y))
         frontier = Frontier.root(self)
         while len(frontier):
             growing = frontier.place(class_list.leaves) < len(frontier)
@@ -60,7 +60,7 @@ def evaluate_splits(lists: Lists, class_list: ClassList, frontier: Frontier) -> 
     def read(attributes: slice) -> tuple[Floats, Ints]:
         rows = lists.rows[attributes]
         entries = by_leaf(places.take(rows))
-        return lists.values[attributes].take(entries), class_list.classes.take(rows).take(entries)
+        return lists.values[attributes].take(entries), class_list.classes.take(rows.take(entries))
 
     return frontier.best_splits(read)
 

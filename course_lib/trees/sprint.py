@@ -35,11 +35,10 @@ class SPRINT(ListTree[SprintPass]):
     """
 
     def passes(self) -> Iterator[SprintPass]:
-        X, y = self.training_.X, self.training_.y
-        lists, frontier = Lists.presorted(X, y), Frontier.root(self)
+        lists, frontier = Lists.presorted(self.training_, with_classes=True), Frontier.root(self)
         while len(frontier):
             splits = frontier.best_splits(lists.entries)
-            row_table = split_winning_lists(lists, frontier, splits, n_rows=len(y))
+            row_table = split_winning_lists(lists, frontier, splits, n_rows=len(self.training_.y))
             following = frontier.children(splits, row_table)
             partitioned = partition(lists, row_table, following)
             yield SprintPass(frontier, lists, splits, following, row_table, partitioned)

@@ -184,7 +184,7 @@ def _count(level: Level, codes: Ints) -> tuple[Ints, Any]:
     n_keys, classes = len(level.ids) * width, level.training.y[level.rows]
     weights = None if level.weights is None else level.weights.repeat(codes.shape[1])
 
-    if n_keys * n_classes <= max(2 * codes.size, 4000):  # few values, so count every possible line
+    if n_keys * n_classes <= max(4 * codes.size, 4000):  # few values, so count every possible line
         slots = codes + (classes * n_keys + level.node * width)[:, None]
         counts = np.bincount(slots.ravel(), weights, n_keys * n_classes).reshape(n_classes, -1)
         keys = (np.add.reduce(counts) > 0).nonzero()[0]
