@@ -1,9 +1,10 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from course_lib.arrays import first_best, tied_best
+from course_lib.arrays import best_of_each_row, first_best, tied_best
 
 
 def test_float_noise_does_not_break_a_tie():
@@ -16,3 +17,26 @@ def test_float_noise_does_not_break_a_tie():
 @given(arrays(float, array_shapes(), elements=st.integers(-2, 2)))
 def test_without_noise_the_first_best_is_argmax(scores):
     np.testing.assert_array_equal(first_best(scores), scores.argmax(axis=-1))
+
+
+@pytest.mark.parametrize("dtype", [float, int, np.uint8])
+@pytest.mark.parametrize("choices", [1, 2, 3, 256, 257, 300])
+def test_any_number_of_choices_of_any_type(dtype, choices):
+    scores = np.eye(choices, dtype=dtype)
+    best = first_best(scores)
+    assert best.dtype == np.intp
+    assert best.tolist() == list(range(choices))
+    np.testing.assert_array_equal(scores, np.eye(choices))
+
+
+def test_two_choices_tie_as_more_do():
+    scores = np.array([[0.3, 0.1 + 0.2], [0.3, 0.3001], [-np.inf, -np.inf], [-np.inf, 0]])
+    assert first_best(scores).tolist() == [0, 1, 0, 1]
+
+
+@given(st.sampled_from([0, 1, 9_999, 10_000, 10_001, 25_000]), st.integers(2, 4))
+def test_pieces_give_the_best_of_every_row(n_rows, choices):
+    matrix = np.random.default_rng(n_rows).integers(0, 3, (n_rows, choices)).astype(float)
+    best = best_of_each_row(np.negative, matrix)
+    assert best.dtype == np.intp
+    np.testing.assert_array_equal(best, matrix.argmin(axis=1))

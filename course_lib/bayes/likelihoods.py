@@ -101,11 +101,12 @@ class Gaussians:
         peaks = -0.5 * np.log(2 * np.pi * variances) * self.varies
         steepness = self.varies / (2 * variances)
 
-        totals = np.empty((len(peaks), len(X)))
-        totals[:] = peaks @ ~gaps if gaps.any() else peaks.sum(axis=1, keepdims=True)
+        totals, gappy = np.empty((len(peaks), len(X))), gaps.any()
+        totals[:] = peaks @ ~gaps if gappy else peaks.sum(axis=1, keepdims=True)
         deviations = np.empty_like(cells)
         for c, means in enumerate(self.means):
             np.subtract(cells, means[:, None], out=deviations)
-            deviations[gaps] = 0
+            if gappy:
+                deviations[gaps] = 0
             totals[c] -= np.dot(steepness[c], np.square(deviations, out=deviations))
         return totals

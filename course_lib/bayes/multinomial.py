@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.arrays import Floats, Labels
+from course_lib.arrays import Floats, Ints, Labels, first_best
 from course_lib.bayes.likelihoods import FrequencyTable
 from course_lib.bayes.naive import BayesClassifier, Factor, Product
 from course_lib.bayes.rule import ln
@@ -16,6 +16,8 @@ from course_lib.encoding import Attribute, Column, Schema, Table, row_names
 from course_lib.errors import CourseError, check_number
 from course_lib.models import Training
 from course_lib.preparation import MOST_CATEGORIES
+
+_MATRIX = Schema((Attribute("counts"),), named=False)
 
 
 class MultinomialNaiveBayes(BayesClassifier):
@@ -35,7 +37,7 @@ class MultinomialNaiveBayes(BayesClassifier):
         # Thousands of words are too many to treat as a column each, so they pass as one.
         counter = None
         if _is_matrix(X):
-            schema, counts = Schema((Attribute("counts"),), named=False), _checked(X)
+            schema, counts = _MATRIX, _checked(X)
         elif len((schema := Schema.learn(X)).attributes) == 1 and schema.categorical[0]:
             counter = WordCounter()
             counts = counter.fit_transform(_messages(X, schema))
@@ -62,14 +64,22 @@ class MultinomialNaiveBayes(BayesClassifier):
     def _log_scores(self, matrix: Counts) -> Floats:
         """ln(prior) + the sum over the words of count x ln P(word | class): (row, class)."""
         counts, likelihoods = self._counts(matrix), self.table_.likelihoods.T
-        scores = counts @ np.log(np.where(likelihoods > 0, likelihoods, 1)) + ln(self.class_prior_)
+        # Shaped (class, row) while we work, since NumPy is slow along a short last axis.
+        logs = np.log(np.where(likelihoods > 0, likelihoods, 1))
+        scores = (counts @ logs).T if _is_sparse(counts) else logs.T @ counts.T
+        scores += ln(self.class_prior_)[:, None]
         if not likelihoods.all():  # 0 x ln(0) must be 0, so the zeros are dealt with apart
             ruled_out = (likelihoods == 0) & (self.table_.counts.sum(axis=0) > 0)[:, None]
-            scores[counts @ ruled_out.astype(float) > 0] = -np.inf
-        return scores
+            scores.T[counts @ ruled_out.astype(float) > 0] = -np.inf
+        return scores.T
+
+    def _predict_codes(self, matrix: Counts) -> Ints:
+        if _is_sparse(matrix):  # slicing it would cost more than it saves
+            return first_best(self._log_scores(matrix))
+        return super()._predict_codes(matrix)
 
     def predict(self, X: Table) -> Labels:
-        return self.classes_[self._predict_codes(self._encode(X))]
+        return self.classes_.take(self._predict_codes(self._encode(X)))
 
     def predict_proba(self, X: Table) -> Floats:
         return self._predict_proba(self._encode(X))
@@ -124,7 +134,7 @@ class MultinomialNaiveBayes(BayesClassifier):
 
     @property
     def _on_matrix(self) -> bool:
-        return self.schema_ == Schema((Attribute("counts"),), named=False)
+        return self.schema_ == _MATRIX
 
     def _encode(self, X: Table) -> Counts:
         if self.counter_ is not None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.arrays import Floats, Ints, first_best
+from course_lib.arrays import Floats, Ints, best_of_each_row
 from course_lib.bayes.likelihoods import FrequencyTable, Gaussians
 from course_lib.bayes.rule import ln, posteriors
 from course_lib.encoding import UNSEEN, Table
@@ -59,7 +59,7 @@ class BayesClassifier(Classifier):
         return posteriors(self._log_scores(matrix))
 
     def _predict_codes(self, matrix: Floats) -> Ints:
-        return first_best(self._log_scores(matrix))
+        return best_of_each_row(self._log_scores, matrix)
 
 
 class NaiveBayes(BayesClassifier):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.arrays import TIE, Floats, Ints, first_best
+from course_lib.arrays import TIE, Floats, Ints, best_of_each_row
 from course_lib.encoding import Table
 from course_lib.errors import (
     ConvergenceWarning,
@@ -20,8 +20,6 @@ from course_lib.linear.newton import newton
 from course_lib.linear.objective import Objective, Step, gradient_descent
 from course_lib.models import Classifier, Training
 from course_lib.preparation import Preparation
-
-_ROWS_AT_ONCE = 10_000  # their scores stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -144,5 +142,4 @@ class LogisticRegression(Classifier):
     def _predict_codes(self, matrix: Floats) -> Ints:
         if len(self.coef_) == 1:
             return np.asarray(self._scores(matrix)[0] > TIE, dtype=np.intp)
-        pieces = np.array_split(matrix, 1 + len(matrix) // _ROWS_AT_ONCE)
-        return np.concatenate([first_best(self._scores(piece).T) for piece in pieces])
+        return best_of_each_row(lambda rows: self._scores(rows).T, matrix)
