@@ -2,16 +2,20 @@
 
 from collections import OrderedDict
 from dataclasses import dataclass
+from functools import reduce
+from math import comb
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.arrays import Bools, Floats, Ints
 from course_lib.errors import check_choice, check_number, check_whole
+from course_lib.grid import Grid
 
 MOST_DEGREE = 50
 
 _CELLS_AT_ONCE = 2**16  # a piece of the kernel matrix that stays in the processor's cache
+_MOST_DEGREE_ON_GRID = 5  # beyond it, the multiplied-out terms cancel, and digits are lost
 
 
 @dataclass(frozen=True)
@@ -67,11 +71,40 @@ class Kernel:
         """K(A, B) @ weights, without ever holding K(A, B)."""
         if self.name == "linear" or not len(B):
             return A @ (B.T @ weights)
+        if weights.ndim == 1 and (grid := self.suitable_grid(A)):
+            return self._sum_on(grid, B, weights).ravel()
         left, right = self.factors(A, B)
         sums = np.empty((len(A), *weights.shape[1:]))
-        for piece in _pieces(len(A), len(B)):
+        for piece in pieces(len(A), len(B)):
             sums[piece] = self.finish(left[piece] @ right) @ weights
         return sums
+
+    def suitable_grid(self, A: Floats) -> Grid | None:
+        """The grid that these rows form, if this kernel can be summed from its edges."""
+        suits = self.name == "rbf" or (self.name == "poly" and self.degree <= _MOST_DEGREE_ON_GRID)
+        return Grid.find(A) if suits else None
+
+    def _sum_on(self, grid: Grid, B: Floats, weights: Floats) -> Floats:
+        """`weighted_sum` shaped (down, across), though no point gets a kernel value of its own."""
+        edges = (grid.down, B[:, 1 - grid.fast]), (grid.across, B[:, grid.fast])
+        if self.name == "poly":
+            # Multiplied out, the sum is one polynomial in the two attributes: Σ cᵢⱼ uⁱ vʲ.
+            d, root = self.degree, np.sqrt(self.gamma)
+            (u, bu), (v, bv) = (
+                [np.vander(root * values, d + 1, increasing=True) for values in edge]
+                for edge in edges
+            )
+            c = np.zeros((d + 1, d + 1))
+            for i in range(d + 1):
+                for j in range(d + 1 - i):
+                    c[i, j] = comb(d, i) * comb(d - i, j) * self.coef0 ** (d - i - j)
+            return u @ (c * ((bu.T * weights) @ bv)) @ v.T
+
+        def part(rows: slice) -> Floats:  # exp(-γ (u² + v²)) = exp(-γ u²) exp(-γ v²)
+            u, v = (self.finish(-self.gamma * (x[:, None] - b[rows]) ** 2) for x, b in edges)
+            return (u * weights[rows]) @ v.T
+
+        return reduce(np.add, map(part, pieces(len(B), len(grid.down) + len(grid.across))))
 
 
 class KernelCache:
@@ -97,7 +130,7 @@ class KernelCache:
             self.rows.move_to_end(row)
             total += weight * self.rows[row]
         rows, weights, keep = rows[~known], weights[~known], keep[~known]
-        for piece in _pieces(len(rows), len(total)):
+        for piece in pieces(len(rows), len(total)):
             values = self.kernel.finish(self.left[rows[piece]] @ self.right)
             total += weights[piece] @ values
             for at in np.flatnonzero(keep[piece]):
@@ -107,7 +140,7 @@ class KernelCache:
         return total
 
 
-def _pieces(n_rows: int, width: int) -> list[slice]:
+def pieces(n_rows: int, width: int) -> list[slice]:
     height = max(16, _CELLS_AT_ONCE // width)
     return [slice(start, start + height) for start in range(0, n_rows, height)]
 

@@ -8,9 +8,10 @@ import numpy as np
 from course_lib.arrays import Bools, Floats, Ints
 from course_lib.evaluation.splits import stratified_folds
 from course_lib.linear.functions import sigmoid
-from course_lib.svm.exchange import LEAST_COLUMNS, MOST_ROWS, guess_by_exchange
+from course_lib.svm.exchange import guess_by_exchange
 from course_lib.svm.head_start import guess_multipliers
 from course_lib.svm.kernels import Kernel
+from course_lib.svm.known_rows import KnownRows
 from course_lib.svm.margins import hinge_loss
 from course_lib.svm.smo import Dual
 from course_lib.svm.solver import Solver
@@ -57,18 +58,29 @@ class Problem:
         if 1e-15 * kernel.largest(X) * np.abs(dual.beta).sum() > solver.tol:
             dual.gradient = y - kernel.weighted_sum(X, X, dual.beta)  # it may have drifted
 
-        weights, scores = dual.beta @ X, y - dual.gradient + dual.bias
-        bias = dual.bias - float(weights @ centre)
-        return Machine(self, np.abs(dual.beta), bias, weights, scores, solver.steps, dual.violation)
+        weights, bias, violation = dual.beta @ X, float(dual.bias), float(dual.violation)
+        scores, bias = y - dual.gradient + bias, bias - float(weights @ centre)
+        return Machine(self, np.abs(dual.beta), bias, weights, scores, solver.steps, violation)
 
     def _guess(self, dual: Dual, X: Floats) -> None:
         """Give SMO a head start, where the table's shape allows one."""
-        (n, columns), room = X.shape, self.solver.megabytes * 2**20
-        if self.kernel.name == "linear" and 5 * columns < min(n, 5000):
-            dual.beta += self.y * guess_multipliers(X, self.y, self.C)
+        y, room = self.y, self.solver.megabytes * 2**20
+        if _suits_newton(self.kernel, *X.shape):
+            dual.beta += y * guess_multipliers(X, y, self.C)
             dual.gradient -= self.kernel.weighted_sum(X, X, dual.beta)
-        elif columns >= LEAST_COLUMNS and n <= MOST_ROWS and 16 * n**2 <= room:
-            guess_by_exchange(dual, X, self.kernel)
+        elif suits_exchange(self.kernel, *X.shape) and 16 * len(X) ** 2 <= room:
+            depth = y * (X @ ((y - y.mean()) @ X))  # along the line through the classes' means
+            stack_of_one, its_group = dual.take(np.newaxis), np.array([[0]])
+            guess_by_exchange(stack_of_one, KnownRows(self.kernel, X[None]), its_group, depth[None])
+
+
+def _suits_newton(kernel: Kernel, n_rows: int, n_columns: int) -> bool:
+    return kernel.name == "linear" and 5 * n_columns < min(n_rows, 5000)
+
+
+def suits_exchange(kernel: Kernel, n_rows: int, n_columns: int) -> bool:
+    """With many columns the rows are far from repeating one another, so few exchanges do."""
+    return n_columns >= 8 and n_rows <= 2000 and not _suits_newton(kernel, n_rows, n_columns)
 
 
 @dataclass(frozen=True)

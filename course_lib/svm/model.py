@@ -1,11 +1,13 @@
 """The SVM classifier: one machine for each pair of classes, and a vote."""
 
 import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from course_lib.arrays import TIE, Floats, Ints, first_best
 from course_lib.encoding import Table
@@ -20,7 +22,7 @@ from course_lib.linear import sigmoid
 from course_lib.models import Classifier, Training
 from course_lib.preparation import Preparation
 from course_lib.svm.kernels import Kernel
-from course_lib.svm.machine import Machine, Problem
+from course_lib.svm.pairs import solve_pairs
 from course_lib.svm.solver import Solver
 
 MOST_CLASSES = 50
@@ -88,11 +90,7 @@ class SVM(Classifier):
         prices = self.C * (np.ones(len(design)) if training.weights is None else training.weights)
 
         self.pairs_ = list(combinations(range(len(training.classes)), 2))
-        self.machines_: list[Machine] = []
-        for first, second in self.pairs_:
-            rows = np.flatnonzero(((training.y == first) | (training.y == second)) & (prices > 0))
-            y = np.where(training.y[rows] == second, 1.0, -1.0)
-            self.machines_.append(Problem(design, rows, y, prices[rows], solver).solve())
+        self.machines_ = solve_pairs(design, training.y, prices, self.pairs_, solver)
         self._present = np.bincount(training.y, prices, len(training.classes)) > 0
         self._gather_support_vectors(design)
 
@@ -195,21 +193,25 @@ class SVM(Classifier):
         if self.decision_function_shape == "ovo":
             return -scores.T
         sureness = self._tally(-scores, scores)
-        return np.transpose(self._votes(scores) + sureness / (3 * (np.abs(sureness) + 1)))
+        votes = self._votes(scores, scores.shape[1])
+        return np.transpose(votes + sureness / (3 * (np.abs(sureness) + 1)))
 
     def verdict(self, row: Table) -> Verdict:
         """The record of one prediction."""
         cells, encoded = self.schema_.cells(row), self.schema_.encode(row)
         values, scores = self.preparation_.apply(encoded), self._scores(encoded)
         similarities = [self.kernel_(m.problem.X[m.support], values)[:, 0] for m in self.machines_]
-        votes = self._votes(scores)[:, 0].astype(np.intp)
+        votes = self._votes(scores, 1)[:, 0].astype(np.intp)
         return Verdict(cells, values[0], similarities, scores[:, 0], votes, int(votes.argmax()))
 
     def _scores(self, matrix: Floats) -> Floats:
         """z shaped (machine, row), above 0 for the second class of the pair."""
-        design = self.preparation_.apply(matrix)
-        if self.kernel_.name == "linear" or len(self.machines_) == 1:
-            return np.array([machine.score(design) for machine in self.machines_])
+        return np.array(list(self._each_score(matrix)))
+
+    def _each_score(self, matrix: Floats) -> Iterator[Floats]:
+        design, kernel = self.preparation_.apply(matrix), self.kernel_
+        if kernel.name == "linear" or len(self.machines_) == 1 or kernel.suitable_grid(design):
+            return (machine.score(design) for machine in self.machines_)
         # A support vector serves several machines, so its kernel values are found once for all.
         scores = np.repeat(self.intercept_[:, None], len(design), axis=1)
         for code in range(len(self.classes_)):
@@ -217,7 +219,7 @@ class SVM(Classifier):
             vectors, betas = self.support_vectors_[own], self.dual_coef_[:, own].T
             machines = [at for at, pair in enumerate(self.pairs_) if code in pair]
             scores[machines] += self.kernel_.weighted_sum(design, vectors, betas).T
-        return self._sign * scores
+        return iter(np.multiply(scores, self._sign, out=scores))
 
     def _tally(self, for_first: Any, for_second: Any) -> Floats:
         """Add up, shaped (class, row), what each machine gives to its two classes."""
@@ -227,14 +229,16 @@ class SVM(Classifier):
             totals[second] += for_second[at]
         return totals
 
-    def _votes(self, scores: Floats) -> Floats:
-        return self._tally(scores <= TIE, scores > TIE)
+    def _votes(self, scores: Iterable[Floats], n_rows: int) -> NDArray[np.uint8]:
+        """Shaped (class, row), from one machine's scores after another."""
+        votes = np.zeros((len(self.classes_), n_rows), dtype=np.uint8)  # up to MOST_CLASSES - 1
+        for (first, second), z in zip(self.pairs_, scores, strict=True):
+            votes[first] += z <= TIE
+            votes[second] += z > TIE
+        return votes
 
     def _predict_codes(self, matrix: Floats) -> Ints:
-        scores = self._scores(matrix)
-        if len(scores) == 1:
-            return np.asarray(scores[0] > TIE, dtype=np.intp)
-        return first_best(self._votes(scores).T)
+        return first_best(self._votes(self._each_score(matrix), len(matrix)).T)
 
     def _predict_proba(self, matrix: Floats) -> Floats:
         """Each machine gives σ(a z). The first call learns each a, which costs about a fit."""
@@ -248,6 +252,7 @@ class SVM(Classifier):
         p = self._present / (1 + self._tally(real * odds, real / odds).T)
         p /= p.sum(axis=1, keepdims=True)
         # Where three regions meet, the vote can go to another class; the vote's winner leads.
-        rows, winner, likeliest = np.arange(len(p)), first_best(self._votes(scores).T), p.argmax(1)
+        winner = first_best(self._votes(scores, len(p)).T)
+        rows, likeliest = np.arange(len(p)), first_best(p)
         p[rows, winner], p[rows, likeliest] = p[rows, likeliest], p[rows, winner]
         return np.asarray(p)

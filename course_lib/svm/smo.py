@@ -11,17 +11,22 @@ higher gradient than a row that can fall.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from course_lib.arrays import Bools, Floats, Ints
+from course_lib.arrays import Bools, Floats
 
 _TINY = 1e-12
 
 
 @dataclass
 class Dual:
-    """The dual problem of some rows, part of the way to its optimum."""
+    """The dual problem of some rows, part of the way to its optimum.
+
+    The arrays are shaped (row,), or (machine, row) for a stack of problems. A short problem is
+    padded with rows whose limits are both 0, so that they never move.
+    """
 
     beta: Floats
     gradient: Floats
@@ -30,17 +35,17 @@ class Dual:
 
     @classmethod
     def at_zero(cls, y: Floats, C: Floats | float) -> "Dual":
-        return cls(np.zeros(len(y)), y.astype(float), np.minimum(C * y, 0), np.maximum(C * y, 0))
+        return cls(np.zeros(y.shape), y.astype(float), np.minimum(C * y, 0), np.maximum(C * y, 0))
 
-    def take(self, rows: Ints) -> "Dual":
-        """The smaller problem in which only these rows may change."""
+    def take(self, rows: Any) -> "Dual":
+        """The smaller problem in which only these rows may change; or part of a stack."""
         return Dual(self.beta[rows], self.gradient[rows], self.low[rows], self.high[rows])
 
     def snap(self, noise: float) -> None:
         """Put a multiplier on its limit if only float noise keeps it off."""
-        noise = min(noise, 1e-9 * np.abs(self.beta).max())
+        near = np.minimum(noise, 1e-9 * np.abs(self.beta).max(axis=-1, keepdims=True))
         for limit in (self.low, self.high):
-            np.copyto(self.beta, limit, where=np.abs(self.beta - limit) <= noise)
+            np.copyto(self.beta, limit, where=np.abs(self.beta - limit) <= near)
 
     @property
     def free(self) -> Bools:
@@ -58,16 +63,17 @@ class Dual:
         return np.where(self.beta > self.low, self.gradient, np.inf)
 
     @property
-    def violation(self) -> float:
+    def violation(self) -> Any:
         """How far from optimal: 0 or less at the optimum."""
-        return float(self.rising.max() - self.falling.min())
+        return self.rising.max(axis=-1) - self.falling.min(axis=-1)
 
     @property
-    def bias(self) -> float:
+    def bias(self) -> Floats:
         """The bias that puts the free rows on the margin, or else the middle of those allowed."""
-        if self.free.any():
-            return float(self.gradient[self.free].mean())
-        return float(self.rising.max() + self.falling.min()) / 2
+        free = self.free
+        mean = (self.gradient * free).sum(axis=-1) / np.maximum(free.sum(axis=-1), 1)
+        middle = (self.rising.max(axis=-1) + self.falling.min(axis=-1)) / 2
+        return np.where(free.any(axis=-1), mean, middle)
 
 
 class Block:
@@ -104,16 +110,29 @@ def smo_steps(dual: Dual, block: Block, tol: float) -> Iterator[tuple[int, int, 
         yield i, j, amount
 
 
-def moves_to_margin(K: Floats, gradient: Floats, total: float = 0) -> tuple[Floats, float]:
-    """The changes in β, adding up to `total`, and the bias that put these rows on the margin."""
-    m, scale = len(K), K.diagonal().max() or 1.0
-    equations = np.empty((m + 1, m + 1))  # the unknowns are the m moves and the bias
-    np.divide(K, scale, out=equations[:m, :m])
-    equations[m] = equations[:, m] = 1
-    equations.flat[:: m + 2] += _TINY  # rows that repeat one another would leave no one answer
-    equations[m, m] = 0
-    answer = np.linalg.solve(equations, np.concatenate([gradient / scale, [total]]))
-    return answer[:m] + (total - answer[:m].sum()) / m, answer[m] * scale
+def moves_to_margin(
+    K: Floats, gradient: Floats, total: Floats | float = 0, damping: Floats | float = 0
+) -> tuple[Floats, Floats]:
+    """The changes in β, adding up to `total`, and the bias that put these rows on the margin.
+
+    K is (..., row, row). A row's `damping` shortens its move, and ∞ holds it still.
+    """
+    m, scale = K.shape[-1], K.diagonal(0, -2, -1).max(axis=-1, keepdims=True)
+    scale[scale <= 0] = 1
+    equations = np.empty((*K.shape[:-2], m + 1, m + 1))  # the unknowns: m moves and the bias
+    np.divide(K, scale[..., None], out=equations[..., :m, :m])
+    equations[..., m, :] = equations[..., m] = 1
+    equations[..., m, m] = 0
+    # Without a trace of damping, rows that repeat one another would leave no one answer.
+    diagonal = equations.reshape(*K.shape[:-2], -1)[..., : -1 : m + 2]
+    diagonal += np.minimum(damping, 1e60 * scale) / scale + _TINY
+    sides = np.empty(equations.shape[:-1])
+    sides[..., :m], sides[..., m] = gradient / scale, total
+    answer = np.linalg.solve(equations, sides[..., None])[..., 0]
+    moving = np.isfinite(damping + sides[..., :m])
+    moves = answer[..., :m] * moving
+    rounding = (total - moves.sum(axis=-1)) / moving.sum(axis=-1)
+    return moves + moving * rounding[..., None], answer[..., m] * scale[..., 0]
 
 
 def joint_step(dual: Dual, K: Floats) -> bool:

@@ -12,7 +12,7 @@ from course_lib.svm.smo import Block, Dual, joint_step, smo_steps
 FEW_ROWS = 500
 """So few rows are solved on their whole kernel matrix, and to many more digits than `tol`."""
 
-_EXACT = 1e-9
+EXACT = 1e-9
 _WORST_ROWS = 64  # of each side, in a working set
 _KEPT_ROWS = 160  # free rows that stay for the next working set
 _BURST = 200  # pair steps between joint steps
@@ -33,9 +33,9 @@ class Solver:
         if len(X) > FEW_ROWS:
             self._solve_in_parts(dual, X, self.megabytes / 2)
             return
-        if dual.violation > (exact := min(self.tol, _EXACT)):
+        if dual.violation > (exact := min(self.tol, EXACT)):
             self._solve_whole(dual, self.kernel(X, X), exact)
-        dual.snap(_EXACT / max(self.kernel.largest(X), 1.0))
+        dual.snap(EXACT / max(self.kernel.largest(X), 1.0))
 
     def _solve_whole(self, dual: Dual, K: Floats, exact: float) -> None:
         _settle(dual, K)  # after a head start, this is often all that is left to do
