@@ -124,7 +124,7 @@ class _Search:
 def _joining(pull: Floats, n_staying: Ints, pace: _Pace) -> Bools:
     """The misplaced rows that are pulled hardest, and never enough to swamp the set."""
     misplaced = pull > 1e-10
-    places = np.minimum(pace.share * misplaced.sum(axis=1), 0.75 * n_staying).astype(np.intp)
+    places = np.minimum(pace.share * misplaced.sum(axis=1), n_staying).astype(np.intp)
     places = np.maximum(places, min(pace.few, pull.shape[1]))
     least = np.sort(pull, axis=1)[np.arange(len(pull)), -places]
     return np.asarray(misplaced & (pull >= least[:, None]))

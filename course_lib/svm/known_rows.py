@@ -42,5 +42,4 @@ class KnownRows:
         places = np.maximum(self.place[members[np.arange(len(rows))[:, None], rows]], 0)
         runs = places[:, :, None] * n_groups + groups[:, None]  # each is one group of one row
         K = self.values.reshape(-1, size).take(runs, axis=0).reshape(*rows.shape, -1)
-        starts = np.arange(0, K.size, K.shape[2]).reshape(*rows.shape, 1)
-        return K, K.take(starts + rows[:, None])
+        return K, np.array([own.take(chosen, axis=1) for own, chosen in zip(K, rows, strict=True)])

@@ -16,7 +16,7 @@ from course_lib.svm.solver import EXACT, FEW_ROWS, Solver
 MANY_CLASSES = 5
 """With so many, solving together pays even on a narrow table, which needs more exchanges."""
 
-_LEAST_ROWS = 10  # in the largest class; a table for hand work is left to SMO
+_LEAST_ROWS = 10  # in the largest class; a narrow table for hand work is left to SMO
 _ROWS_AT_ONCE = 50_000  # of all the machines in a stack
 
 
@@ -58,9 +58,9 @@ class _ByClass:
     def pays(self) -> bool:
         """Whether exchanges suit these machines, and their padded kernel matrix fits."""
         counts, size = self.counts, int(self.counts.max())
-        if self.n_classes < 3 or counts.min() == 0 or not _LEAST_ROWS <= size <= 2 * counts.mean():
+        if self.n_classes < 3 or counts.min() == 0 or size > 2 * counts.mean():
             return False
-        many_and_small = self.n_classes >= MANY_CLASSES and 2 * size <= FEW_ROWS
+        many_and_small = self.n_classes >= MANY_CLASSES and _LEAST_ROWS <= size <= FEW_ROWS / 2
         wide = suits_exchange(self.solver.kernel, 2 * size, self.design.shape[1])
         fits = 8 * (self.n_classes * size) ** 2 <= self.solver.megabytes * 2**20
         return (many_and_small or wide) and fits
