@@ -87,7 +87,7 @@ class _Search:
         leaving, misses = np.zeros(self.chosen.shape, dtype=bool), dual.gradient.copy()
         for batch, rows in _batches(self.chosen):
             at = batch[:, None], rows
-            part, (K, block) = dual.take(at), self.known.rows(self.groups[batch], rows)
+            part, (block, sums) = dual.take(at), self.known.among(self.groups[batch], rows)
             size = np.maximum(np.abs(part.beta), 1 / self.known.typical)  # of a multiplier
             size = np.minimum(size, part.high - part.low).max(axis=1, keepdims=True)
             damping = np.where(self.chosen[at], damped[batch, None] / size, np.inf)
@@ -95,8 +95,8 @@ class _Search:
             wanted = part.beta + move
             dual.beta[at] = beta = np.minimum(np.maximum(wanted, part.low), part.high)
             leaving[at] = np.abs(wanted - beta) > 1e-13 * size
-            misses[batch] -= (move[:, None] @ K)[:, 0] + bias[:, None]
-            dual.gradient[batch] -= ((beta - part.beta)[:, None] @ K)[:, 0]
+            misses[batch] -= sums(move) + bias[:, None]
+            dual.gradient[batch] -= sums(beta - part.beta)
         return leaving, misses
 
     def exchange(self, leaving: Bools, misses: Floats) -> Bools:

@@ -115,7 +115,7 @@ class _ByClass:
     @cached_property
     def largest(self) -> float:
         """The largest number that goes into a kernel value, which sets its rounding error."""
-        kernel, X = self.solver.kernel, np.concatenate(self.X)
+        kernel, X = self.solver.kernel, self.X.reshape(self.rows.size, self.design.shape[1])
         if kernel.name == "rbf":  # it subtracts squared distances from one of the rows
             return max(1.0, 4 * kernel.gamma * Kernel("linear").largest(X - X[0]))
         return kernel.largest(X)

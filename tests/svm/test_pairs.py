@@ -6,7 +6,7 @@ from sklearn.datasets import load_digits
 from sklearn.svm import SVC
 
 from course_lib.svm import SVM, pairs
-from course_lib.svm.machine import Problem
+from course_lib.svm.machine import ON_MARGIN, Problem
 from course_lib.svm.smo import moves_to_margin
 
 KERNELS = ["linear", "poly", "rbf"]
@@ -25,7 +25,10 @@ def assert_agrees(X, y, weights=None, **settings):
         X[kept], y[kept], None if weights is None else weights[kept]
     )
     assert ours.converged_
-    np.testing.assert_allclose(ours.decision_function(X), theirs.decision_function(X), atol=2e-3)
+    # With no row on the margin, a range of biases is optimal, and the conditions below judge ours.
+    loose = np.array([ON_MARGIN not in machine.roles for machine in ours.machines_])
+    expected = theirs.decision_function(X) + loose * (ours.intercept_ - theirs.intercept_)
+    np.testing.assert_allclose(ours.decision_function(X), expected, atol=2e-3)
     for machine in ours.machines_:
         np.testing.assert_allclose(machine.scores, machine.score(machine.problem.X), atol=1e-6)
         assert machine.conditions_hold.all()
@@ -46,10 +49,17 @@ def test_ten_digits_are_all_solved_together(kernel, monkeypatch):
     st.sampled_from(KERNELS),
     st.sampled_from([0.05, 1, 3]),
     st.integers(3, 6),
-    st.sampled_from([2, 12]),
+    st.sampled_from([2, 12, 120]),
 )
 def test_uneven_classes_agree_with_scikit_learn(seed, kernel, C, classes, columns):
-    assert_agrees(*uneven_clouds(seed, classes, columns), kernel=kernel, C=C, gamma=0.2, coef0=1)
+    assert_agrees(
+        *uneven_clouds(seed, classes, columns), kernel=kernel, C=C, gamma=0.4 / columns, coef0=1
+    )
+
+
+def test_a_very_wide_linear_table_is_solved_together(monkeypatch):
+    monkeypatch.delattr(Problem, "solve")
+    assert_agrees(*uneven_clouds(0, classes=4, columns=150), kernel="linear")
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
