@@ -253,6 +253,6 @@ class SVM(Classifier):
         p /= p.sum(axis=1, keepdims=True)
         # Where three regions meet, the vote can go to another class; the vote's winner leads.
         winner = first_best(self._votes(scores, len(p)).T)
-        rows, likeliest = np.arange(len(p)), p.argmax(axis=1)
+        rows, likeliest = np.arange(len(p)), first_best(p)
         p[rows, winner], p[rows, likeliest] = p[rows, likeliest], p[rows, winner]
         return np.asarray(p)
