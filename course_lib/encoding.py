@@ -188,6 +188,7 @@ def row_names(table: Table, n_rows: int) -> Any:
 
 def _whole_labels(column: Labels) -> tuple[Labels, Ints]:
     """As `np.unique(column, return_inverse=True)`, but small codes are counted, not sorted."""
+    column = np.ascontiguousarray(column)
     if not column.size or (lowest := int(column.min())) < -1000 or column.max() > 1000:
         return np.unique(column, return_inverse=True)
     codes = np.subtract(column, lowest, dtype=np.intp, casting="unsafe")
@@ -252,6 +253,9 @@ def _frame_columns(frame: Any) -> list[Column]:
 
 def _distinct(column: Column) -> tuple[Ints, list[Any]]:
     """Each cell's position among the distinct values (-1 for a gap), and those values."""
+    if isinstance(column, np.ndarray) and column.dtype.kind in "iu":
+        numbers, positions = _whole_labels(column)
+        return positions, numbers.tolist()
     import pandas as pd
 
     cells: Any = column.array if isinstance(column, pd.Series) else column  # a Series is slower

@@ -137,14 +137,13 @@ class Explorer:
     def _show(self, frame: Frame) -> None:
         # A widget sends nothing when its value has not changed. An image element keeps its old
         # picture until the new one is ready, so nothing flickers.
+        self._caption.value = pages.fragment(frame.caption)
         for widget, panel in zip(self._panels, frame.panels, strict=True):
             if isinstance(panel, Picture):
                 with widget.hold_sync():
-                    widget.format, widget.value = panel.format, panel.data
-                    widget.tooltip = panel.alt
+                    widget.value, widget.tooltip = panel.uri.encode("ascii"), panel.alt
             else:
                 widget.value = panel.to_fragment()
-        self._caption.value = pages.fragment(frame.caption)
 
     def _assemble(self) -> Any:
         for panel, share in zip(self._panels, self.shares or [1] * len(self._panels), strict=True):
@@ -174,7 +173,9 @@ class _Image(widgets.Image):
 
 def _panel_widget(panel: Panel) -> Any:
     if isinstance(panel, Picture):
-        return _Image(format=panel.format, _dom_classes=("course-picture",))
+        # A browser reads a data URL at once. Plain bytes go through its main process, and so
+        # often miss the next refresh of the screen.
+        return _Image(format="url", _dom_classes=("course-picture",))
     return widgets.HTML(_dom_classes=("course-text", "course-notes"))
 
 
