@@ -18,6 +18,8 @@ from course_lib.svm.solver import Solver
 
 FOLDS = 3
 
+_QUICK_BY_SMO = 320  # rows; for one curved machine, exchanges pay only on more
+
 SAFE, ON_MARGIN, AT_LIMIT = range(3)
 """A row's role: α = 0, 0 < α < C, or α = C."""
 
@@ -68,6 +70,8 @@ class Problem:
         if _suits_newton(self.kernel, *X.shape):
             dual.beta += y * guess_multipliers(X, y, self.C)
             dual.gradient -= self.kernel.weighted_sum(X, X, dual.beta)
+        elif self.kernel.name != "linear" and len(X) <= _QUICK_BY_SMO:
+            return
         elif suits_exchange(self.kernel, *X.shape) and 16 * len(X) ** 2 <= room:
             depth = y * (X @ ((y - y.mean()) @ X))  # along the line through the classes' means
             stack_of_one, its_group = dual.take(np.newaxis), np.array([[0]])
