@@ -202,15 +202,14 @@ def _experiments(split: dict[str, Any]) -> list[Experiment]:
         return X.to_numpy(), y.to_numpy()
 
     @cache
-    def fitted(depth: int) -> trees.ID3:
-        tree = trees.ID3(max_depth=depth)
-        if depth == DEPTHS[0]:
-            return tree.fit(*part("train"))
-        return tree.fit_encoded(fitted(DEPTHS[0]).training_)
+    def fitted() -> dict[int, trees.ID3]:
+        """A shallower tree is the top of the deepest one."""
+        deepest = trees.ID3(max_depth=max(DEPTHS)).fit(*part("train"))
+        return {depth: deepest.cut_at_depth(depth) for depth in DEPTHS}
 
     @cache
     def accuracies(rows: str) -> dict[int, float]:
-        return {d: fitted(d).score(*part(rows)) for d in DEPTHS}
+        return {depth: tree.score(*part(rows)) for depth, tree in fitted().items()}
 
     def accuracy_on(rows: str, other: str, feedback: str) -> Experiment:
         return Experiment(
