@@ -34,9 +34,12 @@ class Frontier:
         growing = np.maximum.reduce(counts, axis=1) < sizes
         if (least := max(model.min_samples_split, 2 * model.min_samples_leaf)) > 2:
             growing &= sizes >= least
-        at = growing.nonzero()[0][: 0 if depth == model.max_depth else None]
+        if depth == model.max_depth:
+            growing[:] = False
+        at = growing.nonzero()[0]
         self.nodes, self.sizes = at + first, sizes[at].astype(np.intp)
         self._next = first + len(counts)  # the number of the first child
+        # A place for every node so far, and a last one for the node -1, which is nowhere.
         self._places = np.full(self._next + 1, len(at), np.min_scalar_type(len(at)))
         self._places[self.nodes] = np.arange(len(at))
 

@@ -46,9 +46,8 @@ class Merger:
             go_on = alike = highest > alpha
             if least > 1:  # once all differ, a group that is too small joins the one most like it
                 small = (self.size[table] < least) | alike[:, None]
-                p[~(small[:, self.first] | np.take_along_axis(small, self.second[table], 1))] = (
-                    NEVER
-                )
+                second_is_small = np.take_along_axis(small, self.second[table], axis=1)
+                p[~(small[:, self.first] | second_is_small)] = NEVER
                 highest = _highest(p)
                 go_on = highest > NEVER
             slot = (p >= (highest * (1 - 1e-9))[:, None]).argmax(axis=1)[go_on]
