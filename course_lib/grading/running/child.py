@@ -13,6 +13,7 @@ import random
 import re
 import sys
 import tempfile
+import threading
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
@@ -22,6 +23,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
+import psutil
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
@@ -174,6 +176,14 @@ def _no_input(*_: Any) -> NoReturn:
     raise EOFError("input() has nobody to ask during marking; put the value in the code")
 
 
+def _end_with(marker: int) -> None:
+    """Once the marker has gone, as when its terminal is closed, nobody would stop a loop."""
+    with suppress(psutil.NoSuchProcess):
+        psutil.Process(marker).wait()
+    os._exit(1)
+
+
 if __name__ == "__main__":
-    import_ahead(sys.argv[2:])
+    threading.Thread(target=_end_with, args=[int(sys.argv[2])], daemon=True).start()
+    import_ahead(sys.argv[3:])
     work(Box(Path(sys.argv[1])), make_shell())

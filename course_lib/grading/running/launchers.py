@@ -178,7 +178,8 @@ class Unconfined:
 
     def start(self, box: Box, limits: Limits, imports: list[str]) -> None:
         silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        self._process = _python("child", [box.folder, *imports], box.scratch, **silent)
+        arguments = [box.folder, os.getpid(), *imports]
+        self._process = _python("child", arguments, box.scratch, **silent)
         self._seen = {psutil.Process(self._process.pid)}
         # Popen's own wait, given a time limit, can oversleep by half of it.
         self._waiting = threading.Thread(target=self._process.wait, daemon=True)

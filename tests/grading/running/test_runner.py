@@ -1,4 +1,5 @@
 import ast
+import os
 import subprocess
 import sys
 import time
@@ -109,3 +110,28 @@ def test_a_process_that_wants_a_core_is_never_seen_as_asleep(confined):
         looks = [usage(family, 0).asleep for _ in range(50)]
         process.kill()
     assert not any(looks)
+
+
+def test_an_unconfined_loop_ends_when_its_marker_is_killed(tmp_path):
+    noted = tmp_path / "pid"
+    cell = f"import os, pathlib\npathlib.Path({str(noted)!r}).write_text(str(os.getpid()))\n"
+    cells = [cell + "while True: pass"]
+    code = f"""
+from course_lib.grading.running import launchers, limits, runner
+runner.run_notebook(launchers.Unconfined(), {cells!r}, None, [{VALUE}], limits.Limits(call=30))
+"""
+    scratch = dict.fromkeys(("TMPDIR", "TEMP"), str(tmp_path))
+    with subprocess.Popen([sys.executable, "-c", code], env=os.environ | scratch) as marker:
+        while marker.poll() is None and not (noted.exists() and noted.read_text()):
+            time.sleep(0.05)
+        student = psutil.Process(int(noted.read_text()))
+        marker.kill()
+    try:
+        for _ in range(400):
+            if student.status() == psutil.STATUS_ZOMBIE:
+                return
+            time.sleep(0.05)
+        student.kill()
+    except psutil.NoSuchProcess:
+        return
+    pytest.fail("The loop outlived its marker.")
