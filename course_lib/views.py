@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import singledispatch
 from importlib import import_module
 from importlib.util import find_spec
+from inspect import Signature, signature
 from typing import Any, Generic, TypeVar
 
-from course_lib.errors import CourseError
+from course_lib.errors import CourseError, listed
 
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -42,4 +43,18 @@ class View(Generic[Result]):
             module = f"{self._package}.{inner.partition('.')[0]}"
             if library == "course_lib" and find_spec(module):
                 import_module(module)
-        return self._dispatch(subject, *args, **options)
+        view = self._dispatch.dispatch(type(subject))
+        if args or options:
+            self._check_arguments(signature(view), subject, args, options)
+        return view(subject, *args, **options)
+
+    def _check_arguments(self, form: Signature, subject: object, args: Any, options: Any) -> None:
+        try:
+            form.bind(subject, *args, **options)
+        except TypeError:
+            known = list(form.parameters)[1:]
+            extra = [repr(name) for name in options if name not in known] or ["the extra argument"]
+            raise CourseError(
+                f"{self.__name__} of this {type(subject).__name__} takes "
+                f"{f'only {listed(known)}' if known else 'nothing else'}; leave out {extra[0]}."
+            ) from None
