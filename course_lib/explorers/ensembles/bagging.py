@@ -115,9 +115,10 @@ class OutOfBagExplorer(Explorer):
         wrong = judged & (first_best(votes) != self.rows.codes)
         self.rows.weigh(judged.astype(float), ringed=wrong)
         training, test, out_of_bag = self.plot.show(trees, *self.errors)
+        others = "" if judged.all() else " (the others are hollow)"
         words = (
             f"With {plural(trees, 'tree')}, {judged.sum()} of the {len(judged)} rows have an "
-            f"out-of-bag vote (the others are hollow), and {wrong.sum()} of those are wrong "
+            f"out-of-bag vote{others}, and {wrong.sum()} of those are wrong "
             f"(ringed). Error: out of bag **{percent(out_of_bag, 1)}**, test {percent(test, 1)}, "
             f"training {percent(training, 1)}."
         )

@@ -34,7 +34,8 @@ class HuntExplorer(Explorer):
         leaves = {child for test in done for child in test.node.children if child.is_leaf}
         grown = leaves | {test.node for test in done}
         tree = draw_tree(model.root_, path=work.node.path, grown=grown, max_depth=model.depth_)
-        caption = f"Order: {', '.join(map(md, model.order_))}. At **{place(work.node)}**."
+        caption = f"Order: {', '.join(map(md, model.order_))}. **{place(work.node)}:** "
+        caption += f"test {len(done)} asks about {md(work.node.attribute)}."
         if len(done) == len(self.tests[first]):
             size = f"{plural(len(done), 'test')} and **{model.n_leaves_} leaves**"
             caption += f" The tree is done, with {size}."

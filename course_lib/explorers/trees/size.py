@@ -217,9 +217,9 @@ class RegressionTreeExplorer(Explorer):
         )
         if depth == 1:
             means = (
-                f"{md(asked)}: {number(leaf.prediction, 1)} mpg"
+                f"{number(leaf.prediction, 1)} mpg if {md(asked)}"
                 for asked, leaf in model.root_.branches
             )
-            caption += f" {'; '.join(means)}."
+            caption += f" It predicts {', and '.join(means)}."
         alt = "Miles per gallon against weight, with the tree's steps, and its errors by depth."
         return Frame([self.canvas.picture(alt)], caption)
