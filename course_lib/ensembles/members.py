@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import accumulate
 
 import numpy as np
 
@@ -32,14 +34,15 @@ class TreeMembers:
 
     def count(self, X: Floats, votes: Floats | None = None) -> Floats:
         """The sum of the ballots, each multiplied by its member's vote."""
-        totals, start = [], 0
-        for grove in self.groves:
+        starts = accumulate((len(grove.roots) for grove in self.groves), initial=0)
+
+        def count_of(grove: Tree, start: int) -> Floats:
             amounts = self._ballots_at_nodes(grove)
             if votes is not None:
                 amounts = amounts * votes[start + grove.root_of, None]
-            totals.append(total(grove, X, amounts))
-            start += len(grove.roots)
-        return sum(totals[1:], totals[0])
+            return total(grove, X, amounts)
+
+        return reduce(np.add, map(count_of, self.groves, starts))
 
     def first(self, n: int) -> "TreeMembers":
         return replace(self, groves=first_trees(self.groves, n))

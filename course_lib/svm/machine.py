@@ -67,12 +67,11 @@ class Problem:
     def _guess(self, dual: Dual, X: Floats) -> None:
         """Give SMO a head start, where the table's shape allows one."""
         y, room = self.y, self.solver.megabytes * 2**20
+        pays_alone = self.kernel.name == "linear" or len(X) > _QUICK_BY_SMO
         if _suits_newton(self.kernel, *X.shape):
             dual.beta += y * guess_multipliers(X, y, self.C)
             dual.gradient -= self.kernel.weighted_sum(X, X, dual.beta)
-        elif self.kernel.name != "linear" and len(X) <= _QUICK_BY_SMO:
-            return
-        elif suits_exchange(self.kernel, *X.shape) and 16 * len(X) ** 2 <= room:
+        elif pays_alone and suits_exchange(self.kernel, *X.shape) and 16 * len(X) ** 2 <= room:
             depth = y * (X @ ((y - y.mean()) @ X))  # along the line through the classes' means
             stack_of_one, its_group = dual.take(np.newaxis), np.array([[0]])
             guess_by_exchange(stack_of_one, KnownRows(self.kernel, X[None]), its_group, depth[None])

@@ -129,10 +129,12 @@ class CHAID(SkeletonTree[ChiTrial]):
     def _split_rule(self, level: Level) -> Choice:
         tables = Tables(level)
         merged = self._merge(tables)
-        log_p = self._log_adjusted_p(tables, merged)
-        significant = np.minimum(log_p, 0) <= math.log(self.alpha_split)
-        best = highest(-log_p, among=significant & self._usable(merged))
+        best = self._most_significant(merged, self._log_adjusted_p(tables, merged))
         return Choice(tables, best, groups=merged.group)
+
+    def _most_significant(self, merged: Merged, log_p: Floats) -> Ints:
+        significant = np.minimum(log_p, 0) <= math.log(self.alpha_split)
+        return highest(-log_p, among=significant & self._usable(merged))
 
     def _merge(self, tables: Tables) -> Merged:
         group, n_tables = np.zeros(len(tables), dtype=np.intp), tables.n_lines.size
@@ -174,8 +176,10 @@ class CHAID(SkeletonTree[ChiTrial]):
         return Values.of(training).binned(~training.schema.categorical, self.max_bins)
 
     def _trials(self, tables: Tables, node: Node) -> tuple[list[ChiTrial], Stop | None]:
-        merged, best = self._merge(tables), self._split_rule(tables.level).attribute[0]
-        usable, log_p = self._usable(merged)[0], self._log_adjusted_p(tables, merged)[0]
+        merged = self._merge(tables)
+        adjusted = self._log_adjusted_p(tables, merged)
+        best = self._most_significant(merged, adjusted)[0]
+        usable, log_p = self._usable(merged)[0], adjusted[0]
         scales = _scales(tables)[0].tolist()
         trials = []
         for j, attribute in enumerate(self.schema_.attributes):

@@ -68,7 +68,7 @@ class Gini:
         """`information_gain(counts, gini)`, rearranged so that it needs only the left sums."""
         if self.n_classes == 2:  # what one class has too much of, the other lacks
             return 2 * _spread(left, total)
-        surplus = left[1:] - total[1:] * (left[0] / total[0])
+        surplus = _surplus(left[1:], total[1:], left[0] / total[0])
         squares = np.einsum("k...,k...->...", surplus, surplus) + surplus.sum(axis=0) ** 2
         return squares / (left[0] * (total[0] - left[0]))
 
@@ -145,10 +145,15 @@ Criterion = Gini | SquaredError
 CLASS_CRITERIA = {"gini": Gini, "entropy": Entropy}
 
 
+def _surplus(left: Floats, total: Floats, share: Floats) -> Floats:
+    """How far the left branch's sums exceed its fair share of the node's."""
+    return left - total * share
+
+
 def _spread(left: Floats, total: Floats) -> Floats:
-    """(How far the left branch's sum exceeds its fair share)² / the two branches' weights."""
+    """The one sum's surplus, squared, over the product of the two branches' weights."""
     weight, whole = left[0], total[0]
-    surplus = left[1] - total[1] * (weight / whole)
+    surplus = _surplus(left[1], total[1], weight / whole)
     surplus *= surplus
     surplus /= weight * (whole - weight)
     return surplus

@@ -45,13 +45,10 @@ def estimated_errors(n: float, errors: float, confidence: float = 0.25) -> float
 
 def useless_subtrees(tree: Tree) -> Bools:
     """The topmost nodes whose subtrees make no fewer training errors than a leaf would."""
-    as_leaf, parents = tree.weight - tree.counts.max(axis=1), tree.parent.tolist()
-    as_subtree = (as_leaf * tree.is_leaf).tolist()
-    for node in range(len(tree) - 1, 0, -1):  # children come after their parent
-        as_subtree[parents[node]] += as_subtree[node]
-    useless = ~tree.is_leaf & (as_subtree >= as_leaf - 1e-3)
+    as_leaf = tree.weight - tree.counts.max(axis=1)
+    useless = ~tree.is_leaf & (tree.sum_of_leaves(as_leaf) >= as_leaf - 1e-3)
     marked, below = useless.tolist(), [False]
-    for parent in parents[1:]:
+    for parent in tree.parent[1:].tolist():  # children come after their parent
         below.append(below[parent] or marked[parent])
     return np.asarray(useless & ~np.array(below))
 

@@ -12,17 +12,13 @@ from course_lib.trees.branching import Choice
 from course_lib.trees.impurity import gini
 from course_lib.trees.node import Node
 from course_lib.trees.skeleton import SkeletonTree, Stop, Trial, table_of
-from course_lib.trees.tally import Level, Tables
+from course_lib.trees.tally import Level, Tables, highest
 from course_lib.trees.thresholds import Candidates, Thresholds, average_gini, midpoint
-from course_lib.trees.tree import LEAF
 
 
 def next_in_turn(level: Level, place: Ints) -> Ints:
     """Hunt's split rule: after the parent's attribute, the next one in which the rows differ."""
-    varies = level.varies()
-    first = np.where(varies, _turns_to_wait(level, place), len(place)).argmin(axis=1)
-    first[~np.logical_or.reduce(varies, axis=1)] = LEAF
-    return first
+    return highest(-_turns_to_wait(level, place), among=level.varies())
 
 
 def _turns_to_wait(level: Level, place: Ints) -> Ints:

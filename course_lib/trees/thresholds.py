@@ -114,9 +114,8 @@ class Thresholds:
 
     def between(self, cuts: Ints) -> tuple[Floats, Floats]:
         """The values just below and just above each cut."""
-        return self.tables.cells(cuts), self.tables.cells(
-            np.minimum(cuts + 1, len(self.tables) - 1)
-        )
+        following = np.minimum(cuts + 1, len(self.tables) - 1)
+        return self.tables.cells(cuts), self.tables.cells(following)
 
     def candidates(self, attribute: int) -> Candidates | None:
         """All the cuts of one attribute at the first node."""
