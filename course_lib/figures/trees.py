@@ -1,20 +1,14 @@
 """A tree drawn by Graphviz: class counts as bars, and cut where it would stop being legible."""
 
-import os
 from collections.abc import Callable, Collection, Iterator
-from functools import cache, lru_cache
-from html import escape
-from pathlib import Path
-from textwrap import wrap
-from threading import Lock
 
 import graphviz
 import numpy as np
-import pygraphviz
 
 from course_lib.encoding import Table
 from course_lib.errors import check_whole
 from course_lib.figures import draw
+from course_lib.figures.graphs import FONT, laid_out, wrapped
 from course_lib.figures.palette import ACCENT, GREY, INK, PALE, class_styles, tint
 from course_lib.picture import Picture
 from course_lib.trees.model import TreeModel
@@ -27,11 +21,8 @@ MOST_LEVELS = 7
 MOST_PATH_LEVELS = 15
 MOST_CLASSES_NAMED = 4
 BAR_WIDTH = 72
-FONT = "Arial,Helvetica,sans-serif"
 
 Branches = list[tuple[Condition, Node]]
-
-_GRAPHVIZ_IS_NOT_THREAD_SAFE = Lock()
 
 
 @draw.register
@@ -80,7 +71,7 @@ def draw_tree(
         note = f"Showing {len(shown)} of {n_nodes} nodes."
         graph.attr(label=note)
     text = "\n".join([*_text_lines(root, shown, lit, grown), note]).rstrip()
-    return Picture(_lay_out(graph.source), "svg+xml", _alt(root, shown, path, grown), text)
+    return laid_out(graph, _alt(root, shown, path, grown), text)
 
 
 def _shown(
@@ -114,7 +105,7 @@ def _add_branch(
     # Graphviz puts an edge's label beside it, often nearer another edge. A node sits on the line.
     label = f"to{child.id}"
     look = {"color": ACCENT, "penwidth": "3"} if lit else {"color": GREY, "penwidth": "1.2"}
-    graph.node(label, f"<{_lines(condition.text, 14)}>")
+    graph.node(label, f"<{wrapped(condition.text, 14)}>")
     graph.edge(str(parent.id), label, arrowhead="none", headport="n", **look)
     graph.edge(label, str(child.id), weight="50", **look)
 
@@ -131,11 +122,11 @@ def _box(node: Node, opening: str, waiting: bool, opened: bool, lit: bool) -> st
     if waiting or cut_short:
         shape = ' style="dashed"'
 
-    rows = [f"<b>{_lines(opening + ('?' if waiting else _title(node)), 14)}</b>"]
+    rows = [f"<b>{wrapped(opening + ('?' if waiting else _title(node)), 14)}</b>"]
     if classes and node.weight:
         rows.append(_bar(node, colours))
     small = [*_counts(node), *(["more below"] if cut_short else [])]
-    rows += [f'<font point-size="12">{_lines(line, 16)}</font>' for line in small]
+    rows += [f'<font point-size="12">{wrapped(line, 16)}</font>' for line in small]
     edge = f'border="3" color="{ACCENT}"' if lit else f'border="1" color="{GREY}"'
     cells = "".join(f"<tr><td>{row}</td></tr>" for row in rows)
     look = f'{edge} bgcolor="{fill}"{shape} cellborder="0" cellspacing="2" cellpadding="1"'
@@ -172,13 +163,6 @@ def _counts(node: Node) -> list[str]:
     return [", ".join(parts)] if len(", ".join(parts)) <= 16 else parts
 
 
-def _lines(text: str, width: int) -> str:
-    """A user's text, wrapped, and with nothing that Graphviz would act on."""
-    printable = "".join(sign if sign >= " " else " " for sign in text)
-    lines = wrap(printable, width, max_lines=4, placeholder=" …") or [" "]
-    return "<br/>".join(escape(graphviz.escape(line)) for line in lines)
-
-
 def _text_lines(
     root: Node, shown: dict[Node, Branches], lit: set[Node], grown: Collection[Node] | None
 ) -> Iterator[str]:
@@ -206,26 +190,3 @@ def _alt(
     alt = f"A drawing of {plural(len(shown), 'tree node')}. The root {start} {_title(root)}."
     asked = [str(node.condition) for node in path if node.condition]
     return alt + (f" The highlighted path is {', then '.join(asked)}." if asked else "")
-
-
-@lru_cache(maxsize=64)
-def _lay_out(dot: str) -> bytes:
-    with _GRAPHVIZ_IS_NOT_THREAD_SAFE:
-        _load_fonts()
-        graph = pygraphviz.AGraph(string=dot)
-        svg: bytes = graph.draw(format="svg", prog="dot")
-        graph.close()
-    return svg[svg.index(b"<svg") :]
-
-
-@cache
-def _load_fonts() -> None:
-    """Graphviz's first layout complains about the system's font settings, from C. Hide that."""
-    errors = os.dup(2)
-    try:
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-            pygraphviz.AGraph(string=f'graph {{ a [fontname="{FONT}"] }}').layout("dot")
-    finally:
-        os.dup2(errors, 2)
-        os.close(errors)
