@@ -1,8 +1,10 @@
 """A finished image, with the words that stand in for it."""
 
+import re
 from base64 import b64encode
 from dataclasses import dataclass
 from html import escape
+from io import BytesIO
 from pathlib import Path
 from typing import Any, Literal
 
@@ -30,6 +32,16 @@ class Picture:
     @property
     def suffix(self) -> str:
         return _SUFFIXES[self.format]
+
+    @property
+    def width(self) -> float:
+        """In pixels, as a browser shows it."""
+        if self.format != "svg+xml":
+            from PIL import Image
+
+            return Image.open(BytesIO(self.data)).width
+        size, unit = re.findall(r'<svg[^>]*\swidth="([\d.]+)(\w*)"', self.svg)[0]
+        return float(size) * (4 / 3 if unit == "pt" else 1)
 
     @property
     def uri(self) -> str:

@@ -70,7 +70,7 @@ class Explorer:
         self._held = False
         with _ONE_FRAME_AT_A_TIME:
             self.current = self.frame(**self.values)
-        self._panels = [_panel_widget(panel) for panel in self.current.panels]
+        self._panels = [self._panel_widget(panel) for panel in self.current.panels]
         self._caption = widgets.HTML().add_class("course-text").add_class("course-caption")
         self._alarm = widgets.HTML().add_class("course-alarm")
         self.widget = self._assemble()
@@ -106,6 +106,19 @@ class Explorer:
         finally:
             self._held = before
 
+    @contextmanager
+    def visiting(self, **values: Any) -> Iterator[Frame]:
+        """The frame at these values. Afterwards the controls go back to where they were."""
+        before = self.values
+        try:
+            yield self.move(**values)
+        finally:
+            self.move(**before)
+
+    def setting(self, name: str) -> str:
+        """A control's label and value, as its reader sees them."""
+        return f"{self.controls[name].description}: {shown_value(self.controls[name]) or 'none'}"
+
     def still(self) -> Solution:
         """The current frame under the controls' settings: what a stored notebook keeps."""
         settings = " · ".join(
@@ -118,6 +131,7 @@ class Explorer:
     @contextmanager
     def showing_errors(self) -> Iterator[None]:
         """Put an error above the picture. ipywidgets would send it to a log that nobody reads."""
+        before = self.error
         try:
             yield
         except Exception as error:
@@ -125,7 +139,8 @@ class Explorer:
             words = str(error) if isinstance(error, CourseError) else traceback.format_exc()
             self._alarm.value = f'<pre role="alert">{escape(words)}</pre>'
         else:
-            self.error, self._alarm.value = None, ""
+            if self.error is before:  # otherwise an inner block has just shown a new one
+                self.error, self._alarm.value = None, ""
 
     def _moved(self, change: object = None) -> None:
         with _ONE_FRAME_AT_A_TIME:
@@ -139,11 +154,21 @@ class Explorer:
         # picture until the new one is ready, so nothing flickers.
         self._caption.value = pages.fragment(frame.caption)
         for widget, panel in zip(self._panels, frame.panels, strict=True):
-            if isinstance(panel, Picture):
-                with widget.hold_sync():
-                    widget.value, widget.tooltip = panel.uri.encode("ascii"), panel.alt
-            else:
-                widget.value = panel.to_fragment()
+            self._show_panel(widget, panel)
+
+    def _panel_widget(self, panel: Panel) -> Any:
+        if isinstance(panel, Picture):
+            # A browser reads a data URL at once. Plain bytes go through its main process, and so
+            # often miss the next refresh of the screen.
+            return _Image(format="url").add_class("course-picture")
+        return widgets.HTML().add_class("course-text").add_class("course-notes")
+
+    def _show_panel(self, widget: Any, panel: Panel) -> None:
+        if isinstance(panel, Picture):
+            with widget.hold_sync():
+                widget.value, widget.tooltip = panel.uri.encode("ascii"), panel.alt
+        else:
+            widget.value = panel.to_fragment()
 
     def _assemble(self) -> Any:
         for panel, share in zip(self._panels, self.shares or [1] * len(self._panels), strict=True):
@@ -169,14 +194,6 @@ class _Image(widgets.Image):
     """An image widget has no `alt`. Its tooltip becomes a `title`, which screen readers read."""
 
     description = Unicode().tag(sync=True)  # the browser sets the title only if this is empty
-
-
-def _panel_widget(panel: Panel) -> Any:
-    if isinstance(panel, Picture):
-        # A browser reads a data URL at once. Plain bytes go through its main process, and so
-        # often miss the next refresh of the screen.
-        return _Image(format="url").add_class("course-picture")
-    return widgets.HTML().add_class("course-text").add_class("course-notes")
 
 
 @cache

@@ -62,6 +62,8 @@ def positions(control: Control) -> list[Any]:
     if isinstance(control, widgets.IntSlider | widgets.FloatSlider):
         n_steps = int((control.max - control.min) / control.step + 1e-9)
         return [round(control.min + at * control.step, 10) for at in range(n_steps + 1)]
+    if hasattr(control, "stages"):
+        return list(control.stages.values())
     if hasattr(control, "options"):
         return [value for _, value in _pairs(control.options)]
     return list(getattr(control, "examples", [control.value]))
@@ -71,6 +73,9 @@ def shown_value(control: Control) -> str:
     """The control's value as its reader sees it."""
     if isinstance(control, widgets.Checkbox):
         return "on" if control.value else "off"
+    if hasattr(control, "stages"):
+        names = (name for name, stage in control.stages.items() if stage == control.value)
+        return next(names, "your own")
     if hasattr(control, "options"):
         return _pairs(control.options)[control.index][0]
     if hasattr(control, "readout_format"):

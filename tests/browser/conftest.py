@@ -15,6 +15,11 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
-    with driver.jupyterlab(tmp_path_factory.mktemp("course")) as address_and_token:
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("course")
+
+
+@pytest.fixture(scope="module")
+def server(browser, folder):
+    with driver.jupyterlab(folder) as address_and_token:
         yield address_and_token

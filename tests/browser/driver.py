@@ -107,6 +107,12 @@ class Notebook:
         self.page.locator(".jp-InputPrompt", has_text="*").last.wait_for(state="detached")
         self.settle()
 
+    def unveil(self):
+        """Answer every prediction, so that what follows it can be seen and touched."""
+        self.page.locator(".course-predict details:first-of-type").evaluate_all(
+            "answers => answers.forEach(answer => answer.open = true)"
+        )
+
     def settle(self):
         """Wait until the kernel has dealt with all that was sent, and what that set off."""
         for _ in range(2):

@@ -6,7 +6,10 @@ async cells => {
   const slide = cells[0].closest(".jp-Deck .jp-WindowedPanel-outer");
   const outer = slide ?? cells[0].closest(".jp-Cell");
   const within = selector => cells.flatMap(cell => [...cell.querySelectorAll(selector)]);
-  within("details").forEach(answer => answer.open = true);
+  // Of a prediction's answers, a class sees one: the longest is the test.
+  const isLongest = answer => [...answer.parentElement.querySelectorAll("details")]
+    .reduce((a, b) => b.textContent.length > a.textContent.length ? b : a) === answer;
+  within("details").forEach(answer => answer.open = !answer.closest(".course-predict") || isLongest(answer));
   await Promise.allSettled(within("img").map(image => image.decode()));
   const seen = node => node.checkVisibility({ visibilityProperty: true }) && !node.closest("mjx-assistive-mml");
   const nodes = within("*").filter(seen);

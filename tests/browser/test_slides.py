@@ -65,6 +65,7 @@ def test_every_slide_is_reached_and_can_be_read(browser, server, path):
         # In the notebook, the list of files leaves an explorer less room than a slide does.
         deck.leave()
         page.evaluate("window.jupyterapp.shell.activateById('filebrowser')")
+        deck.unveil()
         for explorer in deck.explorers.all():
             explorer.scroll_into_view_if_needed()
             deck.settle()

@@ -19,7 +19,7 @@
   /** Whether the control that has the focus needs this key for itself. */
   const isControlKey = ({ key, target }) =>
     (key === " " && target.matches("textarea, input")) ||
-    (key.startsWith("Arrow") && target.matches(`${TYPED}, select, [role=slider]`));
+    (key.startsWith("Arrow") && target.matches(`${TYPED}, select, [role=slider], .course-grip, .course-cursor`));
 
   function activate({ commands, shell }) {
     let starting = false; // Present was clicked, and the cells are still running.
