@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from course_lib.publishing.lessons import WIDGET_VIEW
 
 SLIDE_TYPES = {"slide", "subslide", "fragment", "notes", "skip", "-"}
+PREDICTION, RIGHT, MOST_VEILED = '<div class="course-predict">', "**Right.**", 3
 QUOTED = re.compile(r"(?<![\d.])(\d+\.\d+(?!\.?\d)|\d+(?=\s?\\?%))(\s?\\?%)?")
 NUMBER = re.compile(r"(\d+(?:\.\d+)?(?:e-?\d+)?)(\s?\\?%)?")
 NOT_PROSE = re.compile(r"\]\([^)]*\)|https?://\S+|style=\"[^\"]*\"|CC BY \d\.\d|C4\.5|C5\.0")
@@ -77,6 +78,25 @@ def broken_links(notebook, folder):
             link = urlsplit(target)
             if not link.scheme and not (folder / unquote(link.path)).exists():
                 yield f"{place} links to {target}, which does not exist."
+
+
+def faulty_predictions(notebook):
+    """A prediction has one right answer, and what would give it away is veiled behind it."""
+    for place, cell in _cells(notebook, "markdown"):
+        if PREDICTION in cell.source:
+            verdicts = re.findall(r"</summary>\s*(\*\*\w+\.\*\*)?", cell.source)
+            if len(verdicts) < 2 or sorted(verdicts) != ["**No.**"] * (len(verdicts) - 1) + [RIGHT]:
+                yield f"{place} needs one answer that opens with {RIGHT}, and the rest with **No.**"
+            if not cell.source.endswith("</div>") or cell.source.count(PREDICTION) > 1:
+                yield f"{place} must end with its one prediction."
+    veiled = None  # how many cells, since the prediction
+    for place, cell in _cells(notebook, "markdown", "code"):
+        if "answer" not in cell.metadata.get("tags", []):
+            veiled = 0 if PREDICTION in cell.source else None
+        elif veiled in (None, MOST_VEILED):
+            yield f"{place} is tagged answer, but is not one of the three cells after a prediction."
+        else:
+            veiled += 1
 
 
 def _cells(notebook, *kinds):

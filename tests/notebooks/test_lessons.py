@@ -31,5 +31,9 @@ def test_every_cell_has_a_slide_type(lesson):
     assert list(checks.missing_slide_types(lesson)) == []
 
 
+def test_each_prediction_has_one_right_answer(lesson):
+    assert list(checks.faulty_predictions(lesson)) == []
+
+
 def test_links_resolve(lesson):
     assert list(checks.broken_links(lesson, NOTEBOOKS)) == []
