@@ -44,6 +44,12 @@ class Picture:
         return float(size) * (4 / 3 if unit == "pt" else 1)
 
     @property
+    def cuts(self) -> list[float]:
+        """Where its panels meet, as shares of its width. The image notes them in a comment."""
+        note = re.search(rb"<!--cuts ([\d. ]*)-->", self.data)
+        return [float(cut) for cut in note[1].split()] if note else []
+
+    @property
     def uri(self) -> str:
         return f"data:image/{self.format};base64,{b64encode(self.data).decode('ascii')}"
 

@@ -85,6 +85,11 @@ class Explorer:
     def values(self) -> dict[str, Any]:
         return {name: control.value for name, control in self.controls.items()}
 
+    @property
+    def stored_values(self) -> dict[str, Any]:
+        """The values at which a reader without a kernel finds it."""
+        return self.values
+
     def move(self, **values: Any) -> Frame:
         """Set controls from code, as a hand would, and give the new frame. Errors are raised."""
         with self.holding():

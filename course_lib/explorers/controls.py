@@ -55,6 +55,10 @@ def text_box(label: str, examples: list[str]) -> Control:
     return box
 
 
+def is_slider(control: Control) -> bool:
+    return isinstance(control, widgets.IntSlider | widgets.FloatSlider | widgets.SelectionSlider)
+
+
 def positions(control: Control) -> list[Any]:
     """Every value that a control can take, in order."""
     if isinstance(control, widgets.Checkbox):

@@ -76,12 +76,15 @@ class HandsOn(Explorer):
         """A button that changes the work to what `step` gives."""
         return button(label, lambda: self._take(step))
 
-    def still(self) -> Solution:
+    @property
+    def stored_values(self) -> dict[str, Any]:
         """Work that has not begun shows nothing, so its last example stands in for it."""
         first, *_, last = self.work.stages.values()
-        if self.work.value != first:
-            return super().still()
-        with self.visiting(**{next(iter(self.controls)): last}):
+        begun = self.work.value != first
+        return self.values | ({} if begun else {next(iter(self.controls)): last})
+
+    def still(self) -> Solution:
+        with self.visiting(**self.stored_values):
             return super().still()
 
     def _take(self, step: Callable[[], Any], gesture: str | None = None) -> None:

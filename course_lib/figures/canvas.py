@@ -15,6 +15,7 @@ from matplotlib.ticker import LogFormatter, NullFormatter
 from PIL import Image
 
 from course_lib.arrays import Floats
+from course_lib.figures.panels import cuts_note
 from course_lib.figures.renderers import PixelRenderer, VectorRenderer
 from course_lib.picture import Picture
 
@@ -47,6 +48,7 @@ class Canvas:
         self._moving: list[Artist] = []
         self._background: Any = None
         self._fixed_labels: list[str] = []
+        self._cuts = ""
 
     def moving(self, artist: Moving) -> Moving:
         """Redraw this artist in every frame, over the rest and in order of `zorder`."""
@@ -69,9 +71,11 @@ class Canvas:
         # JPEG encodes several times faster than PNG, and at this quality text stays sharp.
         encoded = BytesIO()
         image = Image.frombuffer("RGBX", self._size, rgba, "raw", "RGBX", 0, 1)
-        image.save(encoded, "JPEG", quality=90, subsampling=0)
+        image.save(encoded, "JPEG", quality=90, subsampling=0, comment=self._cuts)
         frame = Picture(encoded.getvalue(), "jpeg", alt)
-        return _labelled(frame, self._pixels.labels, *self._size) if self._pixels.labels else frame
+        if not self._pixels.labels:
+            return frame
+        return _labelled(frame, [*self._pixels.labels, self._cuts], *self._size)
 
     def drawing(self, alt: str, text: str = "") -> Picture:
         """The whole figure as SVG. Its text stays text, so the browser can show any script."""
@@ -88,6 +92,7 @@ class Canvas:
             )
             self.figure.draw(renderer)
             renderer.finalize()
+            svg.write(cuts_note(self.figure, self.figure.bbox, renderer))
         self.figure.dpi, self._surface.renderer = PIXELS_PER_INCH, self._pixels
         return Picture(_sized(svg.getvalue(), *self._size).encode(), "svg+xml", alt, text)
 
@@ -98,6 +103,7 @@ class Canvas:
         self._pixels.clear()
         self._pixels.labels = self._fixed_labels = []
         self.figure.draw(self._pixels)
+        self._cuts = cuts_note(self.figure, self.figure.bbox, self._pixels)
         for artist in self._moving:
             artist.set_animated(False)
         self._background = self._pixels.copy_from_bbox(self.figure.bbox)

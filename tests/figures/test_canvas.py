@@ -3,11 +3,13 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib import pyplot
 from PIL import Image, ImageColor
 
 from course_lib import CourseError
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.palette import BLUE, GREEN, ORANGE, class_styles, tint
+from course_lib.figures.plain import show_figure
 from course_lib.figures.regions import Regions
 
 
@@ -74,3 +76,24 @@ def test_a_class_keeps_its_style_in_any_company():
     assert [style.colour for style in class_styles(["Adelie", "Gentoo"])] == [BLUE, GREEN]
     assert [style.colour for style in class_styles(["Buy", "Decline"])] == [ORANGE, BLUE]
     assert len(set(class_styles(["yes", "Yes", *range(40)]))) == 42
+
+
+@pytest.mark.parametrize("made", [Canvas.picture, Canvas.drawing])
+def test_a_picture_can_be_cut_between_its_columns_and_nowhere_else(made):
+    assert made(Canvas(1), "One.").cuts == []
+    assert made(Canvas(1, rows=2), "One over another.").cuts == []
+    picture = made(Canvas(3, rows=2, width=900), "A grid.")
+    assert picture.cuts == pytest.approx([1 / 3, 2 / 3], abs=0.02)
+    assert picture.width == 900
+
+    titled = Canvas(2)
+    titled.figure.suptitle("A title that a cut would pass through")
+    assert made(titled, "Two.").cuts == []
+
+
+def test_a_pyplot_figure_is_described_and_closed():
+    pyplot.subplots(1, 2, figsize=(6, 2))
+    picture = show_figure("Two empty plots.")
+    assert picture.alt == "Two empty plots."
+    assert picture.cuts == pytest.approx([0.5], abs=0.02)
+    assert pyplot.get_fignums() == []

@@ -8,13 +8,14 @@ from traitlets import TraitError
 
 from course_lib.errors import CourseError
 from course_lib.explorers.base import Explorer
-from course_lib.explorers.controls import positions, shown_value
+from course_lib.explorers.controls import is_slider, positions, shown_value
+from course_lib.explorers.hands_on import HandsOn
 from course_lib.picture import Picture
 from course_lib.worked import pages
 
 FRAMES = "application/vnd.course.frames+json"
 FAULT = "text/vnd.course.fault"
-MOST_STEPS = 60
+MOST_STEPS = 40
 
 
 def load_ipython_extension(shell: Any) -> None:
@@ -29,16 +30,30 @@ def _bundle(explorer: Explorer) -> dict[str, Any]:
 
 
 def record(explorer: Explorer) -> dict[str, Any]:
-    """The frames along the first control, with the others as they start, and which one opens."""
-    name, control = next(iter(explorer.controls.items()))
-    opening, values = explorer.values, positions(control)
+    """The opening frame, and a track of frames for each control, with the others as they open."""
+    before, opening = explorer.values, explorer.stored_values
+    _set(explorer, opening)
+    recording = {
+        "shares": list(explorer.shares),
+        "hands_on": isinstance(explorer, HandsOn),
+        "opening": _shown(explorer),
+        "tracks": [_track(explorer, name, opening) for name in explorer.controls],
+    }
+    _set(explorer, before)
+    return recording
+
+
+def _track(explorer: Explorer, name: str, opening: dict[str, Any]) -> dict[str, Any]:
+    control = explorer.controls[name]
+    values = positions(control)
     start = values.index(_nearest(control.value, values))
+    stride = ceil((len(values) - 1) / MOST_STEPS) if is_slider(control) else 1
     frames = []
-    for at in spaced(len(values), start, max(1, ceil((len(values) - 1) / MOST_STEPS))):
+    for at in spaced(len(values), start, max(1, stride)):
         _set(explorer, opening | {name: values[at]})
         frames.append(_shown(explorer) | {"opens": at == start})
     _set(explorer, opening)
-    return {"label": control.description, "shares": list(explorer.shares), "frames": frames}
+    return {"label": control.description, "slides": is_slider(control), "frames": frames}
 
 
 def spaced(count: int, start: int, stride: int) -> list[int]:
@@ -59,14 +74,12 @@ def _nearest(value: Any, values: list[Any]) -> Any:
         return value
     if isinstance(value, int | float):  # A slider may start between two of its steps.
         return min(values, key=lambda other: abs(other - value))
-    raise CourseError(f"The first control starts at {value!r}, which is not among its examples.")
+    raise CourseError(f"A control starts at {value!r}, which is not among its examples.")
 
 
 def _shown(explorer: Explorer) -> dict[str, Any]:
-    first, *others = explorer.controls.values()
     return {
-        "value": shown_value(first) or "none",
-        "fixed": [f"{other.description}: {shown_value(other) or 'none'}" for other in others],
+        "settings": [shown_value(control) or "none" for control in explorer.controls.values()],
         "panels": [
             panel.to_html() if isinstance(panel, Picture) else panel.to_fragment()
             for panel in explorer.current.panels

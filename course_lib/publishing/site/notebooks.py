@@ -1,7 +1,9 @@
 """A notebook as a page of MyST Markdown."""
 
 import re
+from collections.abc import Iterator
 from html import escape
+from itertools import groupby
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, select_autoescape
@@ -11,7 +13,11 @@ from course_lib.publishing.site.pictures import Pictures
 from course_lib.worked import pages
 from course_lib.worked.solution import fenced
 
+Part = str | dict[str, Any]
+"""MyST Markdown, or an explorer's recording."""
+
 PAGE_BYTES = 4_000_000
+FEWEST_FRAMES = 12
 _SOURCE = re.compile(r"```python\n(?:(?!```).)*```\n?", re.DOTALL)
 _SUMMARY = re.compile(r"(?<=<summary>).*?(?=</summary>)")
 TEMPLATES = Environment(
@@ -23,29 +29,59 @@ TEMPLATES = Environment(
 
 def to_page(notebook: Any, pictures: Pictures, most_bytes: int = PAGE_BYTES) -> str:
     """The page. While it weighs too much, its heaviest slider loses every other frame."""
-    parts: list[str] = []
-    sliders: dict[int, dict[str, Any]] = {}
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            parts.append(_SUMMARY.sub(_summary, cell.source))
-        elif cell.cell_type == "code" and cell.source.strip():
-            parts.append(fenced(cell.source, "python"))
-            for output in cell.outputs:
-                if recording := output.get("data", {}).get(FRAMES):
-                    sliders[len(parts)] = recording
-                    parts.append(_raw(pictures.take(_slider(recording))))
-                elif source := _SOURCE.fullmatch(output.get("data", {}).get("text/markdown", "")):
-                    parts.append(source[0])  # Sphinx highlights it, and search finds it.
-                elif html := _output(output):
-                    parts.append(_raw(pictures.take(f'<div class="course-output">{html}</div>')))
-    while pictures.weight("".join(parts)) > most_bytes:
-        long = [at for at, recording in sliders.items() if len(recording["frames"]) > 5]
+    parts = list(_parts(notebook))
+    sliders = [
+        (at, track)
+        for at, part in enumerate(parts)
+        if isinstance(part, dict)
+        for track in part["tracks"]
+        if track["slides"]
+    ]
+    written = [pictures.take(_written(part)) for part in parts]
+    while pictures.weight("".join(written)) > most_bytes:
+        long = [(at, track) for at, track in sliders if len(track["frames"]) > FEWEST_FRAMES]
         if not long:
             break
-        heaviest = max(long, key=lambda at: pictures.weight(parts[at]))
-        sliders[heaviest] = _halved(sliders[heaviest])
-        parts[heaviest] = _raw(pictures.take(_slider(sliders[heaviest])))
-    return "\n\n".join(parts) + "\n"
+        at, track = max(long, key=lambda pair: len(str(pair[1])))
+        frames = track["frames"]
+        track["frames"] = [frames[kept] for kept in spaced(len(frames), _start(track), 2)]
+        written[at] = pictures.take(_written(parts[at]))
+    return "\n\n".join(written) + "\n"
+
+
+def _parts(notebook: Any) -> Iterator[Part]:
+    cells = (cell for cell in notebook.cells if "live" not in cell.metadata.get("tags", []))
+    for veiled, run in groupby(cells, _is_veiled):
+        yield from [_raw('<div class="course-answer">')] * veiled
+        for cell in run:
+            yield from _cell(cell)
+        yield from [_raw("</div>")] * veiled
+
+
+def _is_veiled(cell: Any) -> bool:
+    # A heading starts a section of the page, which cannot lie inside the veil.
+    heading = cell.cell_type == "markdown" and re.search(r"^#+ ", cell.source, re.MULTILINE)
+    return "answer" in cell.metadata.get("tags", []) and not heading
+
+
+def _cell(cell: Any) -> Iterator[Part]:
+    if cell.cell_type == "markdown":
+        yield _SUMMARY.sub(_summary, cell.source)
+    elif cell.cell_type == "code" and cell.source.strip():
+        yield fenced(cell.source, "python")
+        for output in cell.outputs:
+            if recording := output.get("data", {}).get(FRAMES):
+                yield recording
+            elif source := _SOURCE.fullmatch(output.get("data", {}).get("text/markdown", "")):
+                yield source[0]  # Sphinx highlights it, and search finds it.
+            elif html := _output(output):
+                yield _raw(f'<div class="course-output">{html}</div>')
+
+
+def _written(part: Part) -> str:
+    if isinstance(part, str):
+        return part
+    return _raw(TEMPLATES.get_template("slider.html").render(part, start=_start))
 
 
 def inline(markdown: str) -> str:
@@ -72,20 +108,8 @@ def _output(output: Any) -> str:
     return f"<pre>{escape(text.rstrip())}</pre>" if text else ""
 
 
-def _opening(recording: dict[str, Any]) -> int:
-    return [frame["opens"] for frame in recording["frames"]].index(True)
-
-
-def _slider(recording: dict[str, Any]) -> str:
-    return TEMPLATES.get_template("slider.html").render(recording, start=_opening(recording))
-
-
-def _halved(recording: dict[str, Any]) -> dict[str, Any]:
-    frames = recording["frames"]
-    return {
-        **recording,
-        "frames": [frames[at] for at in spaced(len(frames), _opening(recording), 2)],
-    }
+def _start(track: dict[str, Any]) -> int:
+    return [frame["opens"] for frame in track["frames"]].index(True)
 
 
 def _raw(html: str) -> str:

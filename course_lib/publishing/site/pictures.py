@@ -4,12 +4,17 @@ import re
 from base64 import b64decode
 from hashlib import sha256
 from io import BytesIO
+from itertools import pairwise
 from pathlib import Path
+from typing import cast
 
 from PIL import Image
 
+from course_lib.picture import Format, Picture
+
 FOLDER = "pictures"
-_EMBEDDED = re.compile(r'src="data:image/(png|jpeg|svg\+xml);base64,([A-Za-z0-9+/=]+)"')
+_EMBEDDED = re.compile(r'<img [^>]*?src="data:image/(png|jpeg|svg\+xml);base64,([\w+/=]+)"[^>]*>')
+_ALT = re.compile(r' alt="([^"]*)"')
 _LINKED = re.compile(rf'src="{FOLDER}/(\w+\.(?:svg|webp))"')
 
 
@@ -37,11 +42,22 @@ class Pictures:
         return set(_LINKED.findall(html)) & self._files.keys()
 
     def _link(self, match: re.Match[str]) -> str:
-        data, drawn = b64decode(match[2]), match[1] == "svg+xml"
-        name = sha256(data).hexdigest()[:16] + (".svg" if drawn else ".webp")
+        picture = Picture(b64decode(match[2]), cast(Format, match[1]), "")
+        drawn = picture.format == "svg+xml"
+        name = sha256(picture.data).hexdigest()[:16] + (".svg" if drawn else ".webp")
         if name not in self._files:
-            self._files[name] = data if drawn else _webp(data)
-        return f'src="{FOLDER}/{name}"'
+            self._files[name] = picture.data if drawn else _webp(picture.data)
+        return _in_pieces(picture, f"{FOLDER}/{name}", "".join(_ALT.findall(match[0])))
+
+
+def _in_pieces(picture: Picture, link: str, alt: str) -> str:
+    """A window on each panel of the one image. The windows stack where a screen is narrow."""
+    pieces = []
+    for left, right in pairwise([0, *picture.cuts, 1]):
+        share = right - left
+        sizes = f"--width:{share * picture.width:.0f};--share:{share:.4f};--left:{left:.4f}"
+        pieces.append(f'<span style="{sizes}"><img alt="{alt * (not left)}" src="{link}"></span>')
+    return f'<span class="course-pieces">{"".join(pieces)}</span>'
 
 
 def _webp(data: bytes) -> bytes:

@@ -15,6 +15,7 @@ from course_lib.picture import Picture
 from course_lib.publishing.site import contents, folder, frames
 from course_lib.publishing.site.notebooks import to_page
 from course_lib.publishing.site.pictures import Pictures
+from tests.explorers.dots import Dots
 from tests.publishing.site.helpers import MASTER, small_course, write_notebook
 
 
@@ -23,7 +24,8 @@ class Sum(Explorer):
         super().__init__(a=slider("a", 0, high, start), b=slider("b", 0, 9, 5))
 
     def frame(self, a, b):
-        return Frame([Picture(f"{a:1000}".encode(), "svg+xml", "Padding")], f"sum {a + b}")
+        svg = f'<svg width="90">{a:1000}</svg>'
+        return Frame([Picture(svg.encode(), "svg+xml", "Padding")], f"sum {a + b}")
 
 
 def files(path):
@@ -45,13 +47,23 @@ def test_spaced_places_keep_the_start_and_both_ends_and_leave_no_wider_gap(count
     assert all(0 < b - a <= stride for a, b in pairwise(places))
 
 
-def test_a_recording_follows_the_first_control_and_leaves_the_explorer_as_it_was():
+def test_a_recording_follows_each_control_and_leaves_the_explorer_as_it_was():
     explorer = Sum(3, 1)
-    drawn = frames.record(explorer)["frames"]
-    assert [frame["caption"] for frame in drawn] == [f"<p>sum {n}</p>\n" for n in (5, 6, 7, 8)]
-    assert [frame["opens"] for frame in drawn] == [False, True, False, False]
-    assert drawn[0]["fixed"] == ["b: 5"]
+    first, second = (track["frames"] for track in frames.record(explorer)["tracks"])
+    assert [frame["caption"] for frame in first] == [f"<p>sum {n}</p>\n" for n in (5, 6, 7, 8)]
+    assert [frame["caption"] for frame in second] == [f"<p>sum {n}</p>\n" for n in range(1, 11)]
+    assert [frame["opens"] for frame in first] == [False, True, False, False]
+    assert second[0]["settings"] == ["1", "0"]
     assert explorer.values == {"a": 1, "b": 5}
+
+
+def test_a_hands_on_explorer_is_recorded_at_its_examples_and_opens_at_the_last():
+    explorer = Dots()
+    recording = frames.record(explorer)
+    (track,) = recording["tracks"]
+    assert [frame["settings"] for frame in track["frames"]] == [["one dot"], ["two dots"]]
+    assert recording["opening"]["caption"] == "<p>2 in all.</p>\n"
+    assert explorer.current.caption == "1 in all."
 
 
 def test_the_first_control_may_change_what_the_next_one_offers():
@@ -63,19 +75,19 @@ def test_the_first_control_may_change_what_the_next_one_offers():
             return Frame([], self.controls["dish"].value)
 
     menu = Menu(meal=choice("meal", ["noon", "late"]), dish=choice("dish", ["noon soup"]))
-    captions = [frame["caption"] for frame in frames.record(menu)["frames"]]
+    captions = [frame["caption"] for frame in frames.record(menu)["tracks"][0]["frames"]]
     assert captions == ["<p>noon soup</p>\n", "<p>late soup</p>\n"]
 
 
 def test_a_heavy_page_loses_frames_but_not_the_opening_one_or_the_ends(tmp_path):
     recording = frames.record(Sum(1000, 333))
-    assert 50 < len(recording["frames"]) <= frames.MOST_STEPS + 3
+    assert 35 < len(recording["tracks"][0]["frames"]) <= frames.MOST_STEPS + 3
     output = new_output("display_data", {frames.FRAMES: recording})
     notebook, pictures = new_notebook(cells=[new_code_cell("Sum()", outputs=[output])]), Pictures()
-    page = to_page(notebook, pictures, most_bytes=20_000)
+    page = to_page(notebook, pictures, most_bytes=40_000)
     pictures.save(page, tmp_path)
-    assert 8_000 < len(page) + sum(map(len, files(tmp_path).values())) <= 20_000
-    assert {"0", "333", "1000"} <= set(re.findall(r'data-value="(\d+)"', page))
+    assert 20_000 < len(page) + sum(map(len, files(tmp_path).values())) <= 40_000
+    assert {"0", "333", "1000"} <= set(re.findall(r'data-settings=.\["(\d+)"', page))
 
 
 def test_a_new_site_replaces_the_old_one_and_leaves_the_users_files(tmp_path):

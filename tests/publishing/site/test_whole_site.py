@@ -36,9 +36,9 @@ def check_lessons(site):
     for lesson in lessons:
         path = site / "notebooks" / f"{lesson.stem}.html"
         page = parse(path)
-        frames = page.select_one(".course-explorer").select("template")
+        frames = page.select_one(".course-explorer").select("label template")
         assert len({frame.decode_contents() for frame in frames}) > 1, lesson.name
-        pictures = {path.parent / image["src"] for image in page.select("article img")}
+        pictures = {path.parent / image["src"] for image in page.select("article img[src]")}
         assert sum(file.stat().st_size for file in {path, *pictures}) < 4_200_000, lesson.name
         unknown = [tag.text for tag in page.select("mi, mo") if re.match(r"\\[a-z]", tag.text)]
         assert unknown == [], lesson.name

@@ -2,12 +2,14 @@
 document.addEventListener("input", async ({ target: slider }) => {
   const explorer = slider.closest(".course-explorer");
   if (!explorer) return;
-  const at = slider.value;
-  const template = explorer.querySelectorAll(":scope > template")[at];
-  explorer.querySelector("output").value = template.dataset.value;
-  slider.setAttribute("aria-valuetext", template.dataset.value);
+  const template = slider.parentElement.querySelectorAll(":scope > template")[slider.value];
+  const settings = JSON.parse(template.dataset.settings);
+  explorer.querySelectorAll("input").forEach((control, at) => {
+    if (control !== slider) control.value = control.defaultValue;
+    control.ariaValueText = control.nextElementSibling.value = settings[at];
+  });
   // The old frame stays until the new one's pictures are ready, so nothing flickers.
-  const frame = document.importNode(template.content, true);
+  const frame = (explorer.latest = document.importNode(template.content, true));
   await Promise.allSettled([...frame.querySelectorAll("img")].map((image) => image.decode()));
-  if (slider.value === at) explorer.querySelector(".course-frame").replaceChildren(frame);
+  if (explorer.latest === frame) explorer.querySelector(".course-frame").replaceChildren(frame);
 });
