@@ -45,7 +45,7 @@ def test_a_slider_moves_with_no_kernel(site, page):
     page.get_by_role("slider", name="side <cm>").press("ArrowRight")
     expect(explorer.locator(".course-caption")).to_have_text("Area 16")
     page.keyboard.press("End")
-    expect(explorer.locator("output")).to_have_text("9")
+    expect(explorer.locator("output")).to_have_text(["9", "off"])
     expect(explorer.get_by_alt_text("Side 9")).to_have_js_property("naturalWidth", 90)
 
 

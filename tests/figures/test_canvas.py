@@ -92,7 +92,7 @@ def test_a_picture_can_be_cut_between_its_columns_and_nowhere_else(made):
 
 
 def test_a_pyplot_figure_is_described_and_closed():
-    pyplot.subplots(1, 2, figsize=(6, 2))
+    pyplot.subplots(1, 2, figsize=(6, 2), layout="constrained")
     picture = show_figure("Two empty plots.")
     assert picture.alt == "Two empty plots."
     assert picture.cuts == pytest.approx([0.5], abs=0.02)
