@@ -10,7 +10,7 @@ from typing import Any
 import nbformat
 from playwright.sync_api import sync_playwright
 
-from benchmarks._explorers import Move
+from benchmarks._explorers import Move, Stroke
 from benchmarks.harness import Elapsed
 from course_lib.explorers.base import Explorer, Frame
 from course_lib.picture import Picture
@@ -78,6 +78,25 @@ class Page:
         else:
             control.locator("button").nth(last.place).click(delay=60)
         return Elapsed(self.page.evaluate("secondsToShow()"))
+
+    def stroke(self, stroke: Stroke) -> Elapsed:
+        """Time a press, or else one move of the drag that follows it."""
+        box, mouse = (
+            self.page.locator(".course-stage").nth(stroke.surface).bounding_box(),
+            self.page.mouse,
+        )
+
+        def go(x: float, y: float) -> None:
+            mouse.move(box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"])
+
+        go(*stroke.start)
+        mouse.down()
+        if stroke.end:
+            self.page.wait_for_timeout(random.uniform(200, 217))  # the press has been answered
+            go(*stroke.end)
+        seconds = self.page.evaluate("secondsToShow()")
+        mouse.up()
+        return Elapsed(seconds)
 
     def check_shows(self, frame: Frame) -> None:
         """Fail unless the page has this frame's pictures, byte for byte."""

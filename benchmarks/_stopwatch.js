@@ -7,7 +7,7 @@
   const unanswered = new Set();
   let input = 0, shown = 0, latest = 0;
 
-  for (const kind of ["mousemove", "click", "input"]) {
+  for (const kind of ["pointermove", "pointerdown", "click", "input"]) {
     window.addEventListener(kind, event => { input = latest = event.timeStamp; }, true);
   }
   kernel.anyMessage.connect((_, { msg, direction }) => {

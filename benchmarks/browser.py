@@ -7,12 +7,13 @@ settings too. Times are elapsed, even with --cpu.
 from collections.abc import Iterator
 from itertools import cycle, islice
 
-from benchmarks._explorers import APART, Bare, Move, name_of, new_moves
+from benchmarks._explorers import APART, Bare, Move, name_of, new_moves, new_strokes
 from benchmarks._interact import PEERS
 from benchmarks._page import Page, open_page
 from benchmarks.harness import Case, Elapsed, Suite
 from benchmarks.sliders import LIMIT, PEER
 from course_lib.explorers.base import Explorer, Frame
+from course_lib.explorers.hands_on import HandsOn
 from tests.browser.driver import find_browser
 from tests.explorers.test_every_explorer import every_explorer
 
@@ -27,7 +28,9 @@ def suites() -> Iterator[Suite]:
     with open_page(program) as page:
         cases = (_move(page, kind, name_of(kind), 8) for kind in PEERS)
         yield Suite("A move, from input to pixels", PEER, cases, target=5, limit=LIMIT)
-        others = (kind for kind in kinds if kind not in (*PEERS, APART))
+        cases = (_strokes(page, kind) for kind in kinds if issubclass(kind, HandsOn))
+        yield Suite("A drag or a press on a picture, from input to pixels", "", cases, limit=LIMIT)
+        others = (kind for kind in kinds if kind not in (*PEERS, APART) and new_moves(kind(), 1))
         cases = (_move(page, kind, name_of(kind), 5) for kind in others)
         yield Suite("A move of every other explorer, from input to pixels", "", cases, limit=LIMIT)
         apart = {APART: "own table: five models cross-validated", Bare: "no picture, only a number"}
@@ -64,6 +67,13 @@ def _move(page: Page, kind: type[Explorer], name: str, most: int) -> Case:
         return page.move(page.peers_slider, next(peers_moves))
 
     return Case(name, ours, peer if kind in PEERS else None, len(moves), len(moves), warm_ups=0)
+
+
+def _strokes(page: Page, kind: type[HandsOn]) -> Case:
+    strokes = list(new_strokes(kind(), 7))
+    page.show(kind)
+    waiting, rounds = iter(strokes), len(strokes)
+    return Case(name_of(kind), lambda: page.stroke(next(waiting)), None, rounds, rounds, warm_ups=0)
 
 
 def _drag(page: Page, kind: type[Explorer]) -> Case:

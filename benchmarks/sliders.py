@@ -22,7 +22,8 @@ LIMIT = 0.06
 
 def suites() -> Iterator[Suite]:
     plt.switch_backend("agg")
-    cases = (_case(kind) for kind in every_explorer() if kind not in (*PEERS, APART))
+    others = (kind for kind in every_explorer() if kind not in (*PEERS, APART))
+    cases = (_case(kind) for kind in others if len(new_moves(kind(), MOVES)) > 1)
     yield Suite("A move, in the kernel", PEER, map(_case, PEERS), target=5, limit=LIMIT)
     yield Suite("A move of every other explorer, in the kernel", "", cases, limit=LIMIT)
     yield Suite("A choice in the own-table explorer, in the kernel", "", map(_case, [APART]))
