@@ -53,3 +53,25 @@ def test_slide_types_and_opting_out():
     notebook = new_notebook(cells=[new_code_cell("# NBVAL_IGNORE_OUTPUT")])
     assert len(list(checks.missing_slide_types(notebook))) == 1
     assert len(list(checks.unchecked_cells(notebook))) == 1
+
+
+def prediction(*verdicts):
+    folds = (f"<details><summary>A</summary>\n\n{word} Why.\n\n</details>" for word in verdicts)
+    return new_markdown_cell(f"{checks.PREDICTION}\n\nWhich?\n\n{''.join(folds)}</div>")
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "tags", "n_faults"),
+    [
+        (["**No.**", "**Right.**"], "aaa", 0),
+        (["**No.**", "**No.**"], "", 1),
+        (["**Right.**", "**Right.**"], "", 1),
+        (["**Right.**", "Wrong."], "", 1),
+        (["**No.**", "**Right.**"], "aaaa", 1),
+        (["**No.**", "**Right.**"], "-a", 1),
+    ],
+)
+def test_a_prediction_needs_one_right_answer_and_a_veil_within_reach(verdicts, tags, n_faults):
+    after = [new_markdown_cell("", metadata={"tags": ["answer"] * (tag == "a")}) for tag in tags]
+    notebook = new_notebook(cells=[prediction(*verdicts), *after])
+    assert len(list(checks.faulty_predictions(notebook))) == n_faults
