@@ -125,7 +125,7 @@ def _bell_curves(solution: Solution, model: NaiveBayes, column: int) -> None:
         solution.say("This column never varies, so it says nothing and is skipped.")
         return
     numbers = (curves.counts, curves.means, curves.squares, curves.variances)
-    header = ["$n$", r"Mean $\mu$", r"$\sum (x - \mu)^2$", "Variance $s^2$"]
+    header = ["$n$", r"Mean $\mu$", r"$\sum (x - \mu)^2$", r"Variance $\sigma^2$"]
     solution.table(
         ["Class", *map(Markdown, header)],
         (
@@ -217,7 +217,7 @@ def _say_densities(solution: Solution, model: NaiveBayes, factors: list[Factor])
     if not factors:
         return
     solution.say(f"For a number, take the height of the class's bell curve. {_divisor(model)}")
-    solution.formula(r"f(x) = \frac{1}{\sqrt{2 \pi s^2}} \, e^{-(x - \mu)^2 / (2 s^2)}")
+    solution.formula(r"f(x) = \frac{1}{\sqrt{2 \pi \sigma^2}} \, e^{-(x - \mu)^2 / (2 \sigma^2)}")
     curves, rows = model.gaussians_, []
     columns = np.searchsorted(model.numeric_, [model.schema_.index(f.name) for f in factors])
     for factor, j in zip(factors, columns, strict=True):
@@ -225,7 +225,7 @@ def _say_densities(solution: Solution, model: NaiveBayes, factors: list[Factor])
             shape = (significant(each[c, j], 5) for each in (curves.means, curves.variances))
             height = exponential(factor.log_likelihoods[c])
             rows.append([factor.name, factor.value, label, *shape, height])
-    symbols = map(Markdown, [r"$\mu$", "$s^2$", "$f(x)$"])
+    symbols = map(Markdown, [r"$\mu$", r"$\sigma^2$", "$f(x)$"])
     solution.table(["Attribute", Markdown("$x$"), "Class", *symbols], rows)
     for j in columns:
         _say_widened(solution, model, j)
