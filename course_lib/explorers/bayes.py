@@ -1,15 +1,18 @@
 """Sliders for Bayes' rule and naive Bayes."""
 
+import math
+
 import numpy as np
 
 from course_lib import datasets
-from course_lib.arrays import first_best
+from course_lib.arrays import Ints, first_best
 from course_lib.bayes import MultinomialNaiveBayes, NaiveBayes, bayes_rule
 from course_lib.bayes.naive import BayesClassifier, Product
 from course_lib.evaluation import train_test_split
 from course_lib.explorers.base import Explorer, Frame
 from course_lib.explorers.controls import choice, ladder, slider, text_box
 from course_lib.figures.bayes import MOST_WORDS, evidence_bars, plot_bells, plot_posteriors
+from course_lib.figures.bayes_ideas import PEOPLE, screened
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.linear import legend_above
 from course_lib.figures.palette import ACCENT, BLUE, GREY, INK, ORANGE, PALE, class_styles, tint
@@ -30,22 +33,18 @@ def _outcome(model: BayesClassifier, product: Product) -> str:
 class MedicalTestExplorer(Explorer):
     """Who tests positive among 10,000 people, when the disease is rare or common."""
 
-    PEOPLE, UP, ACROSS = 10_000, 50, 200
-
     def __init__(self) -> None:
-        self.canvas = Canvas(width=1040, height=310)
-        (axes,) = self.canvas.axes
-        axes.set_axis_off()
-        self.wash = self.canvas.moving(Wash(axes))
-        self.colours = {
-            "ill, positive": ORANGE,
-            "healthy, positive": BLUE,
-            "ill, negative": INK,
-            "healthy, negative": PALE,
-        }
-        for label, colour in self.colours.items():
-            axes.plot([], [], "s", color=colour, ms=11, label=label)
-        legend_above(axes)
+        self.canvas = Canvas(2, width=880, height=400)
+        self.colours = [ORANGE, BLUE, tint(INK, 0.75), PALE, "#ffffff"]
+        keys = {"ill, negative": 2, "healthy, negative": 3}, {"ill": 0, "healthy": 1}
+        titles = f"All {PEOPLE:,} people", "Only those who test positive"
+        for axes, title, key in zip(self.canvas.axes, titles, keys, strict=True):
+            axes.set_axis_off()
+            axes.set_title(title, loc="left", pad=22, size=10, weight="bold")
+            for label, kind in key.items():
+                axes.plot([], [], "s", color=self.colours[kind], ms=11, label=label)
+            legend_above(axes)
+        self.washes = [self.canvas.moving(Wash(axes)) for axes in self.canvas.axes]
         shares = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5)
         super().__init__(
             prevalence=ladder("prevalence", _percentages(shares), 0.01),
@@ -54,19 +53,28 @@ class MedicalTestExplorer(Explorer):
         )
 
     def frame(self, prevalence: float, detection: float, alarm: float) -> Frame:
-        ill = round(self.PEOPLE * prevalence)
-        found, scared = round(ill * detection), round((self.PEOPLE - ill) * alarm)
-        kinds = np.repeat(range(4), [found, scared, ill - found, self.PEOPLE - ill - scared])
-        cells = np.full((self.UP, 5, self.ACROSS, 5), 4)  # a square each, with a white edge
-        cells[:, :4, :, :4] = kinds.reshape(self.ACROSS, self.UP).T[:, None, :, None]
-        self.wash.set_colours(cells.reshape(5 * self.UP, -1), [*self.colours.values(), "#ffffff"])
+        (found, missed), (scared, cleared) = screened(prevalence, detection, alarm)
+        ill, kinds = found + missed, np.repeat(range(4), [found, scared, missed, cleared])
+        for wash, people in zip(self.washes, (kinds, kinds[: found + scared]), strict=True):
+            wash.set_colours(_squares(people, blank=4), self.colours)
         posterior = bayes_rule([prevalence, 1 - prevalence], [detection, alarm])[0]
         caption = (
-            f"Of {self.PEOPLE:,} people, {ill:,} are ill. The test is positive for **{found:,}** "
+            f"Of {PEOPLE:,} people, {ill:,} are ill. The test is positive for **{found:,}** "
             f"of them, and for **{scared:,}** healthy people. So P(ill | positive) ≈ {found:,} / "
             f"({found:,} + {scared:,}), or **{percent(posterior)}**."
         )
         return Frame([self.canvas.picture("A small square for each person.")], caption)
+
+
+def _squares(kinds: Ints, blank: int) -> Ints:
+    """A box for each person, in columns from the left, with blank lines between large boxes."""
+    side = math.ceil(math.sqrt(len(kinds)))
+    grid = np.pad(kinds, (0, side**2 - len(kinds)), constant_values=blank).reshape(side, side).T
+    size = 400 // side
+    cells = grid.repeat(size, axis=0).repeat(size, axis=1)
+    if size > 6:
+        cells[::size], cells[1::size], cells[:, ::size], cells[:, 1::size] = [blank] * 4
+    return cells
 
 
 def _percentages(shares: tuple[float, ...]) -> dict[str, float]:
@@ -105,14 +113,16 @@ class SmoothingExplorer(Explorer):
         outlooks = self.models[0].schema_.attributes[0].categories or ()
         self.bars = [self.canvas.moving(bar) for bar in left.bar(outlooks, 0, 0.6, color=BLUE)]
         left.axhline(1 / 3, color=GREY, lw=1, ls=":")
+        left.text(0, 1 / 3 + 0.015, "1/3", color=GREY, ha="center")
         left.set(ylim=(0, 0.65), ylabel="P(Outlook | No)", xlabel="Outlook")
         self.beliefs = [model.predict_proba(self.DAY)[0, 0] for model in self.models.values()]
-        self.trail = self.canvas.moving(right.plot(self.beliefs, "o-", color=BLUE, ms=4)[0])
+        right.plot(self.beliefs, "o-", color=BLUE, ms=4)
         right.axhline(self.models[0].class_prior_[0], color=GREY, lw=1, ls=":")
+        right.text(0, self.models[0].class_prior_[0] + 0.015, "prior", color=GREY)
         right.set_xticks([0, 3, 6, 10, 12], [f"{self.ALPHAS[at]:g}" for at in (0, 3, 6, 10, 12)])
         right.set(xlabel="α (uneven scale)", ylabel="P(No | this day)", ylim=(-0.03, 0.55))
         self.here = self.canvas.moving(right.plot([], [], "D", color=ACCENT, ms=9)[0])
-        super().__init__(alpha=ladder("α", self.ALPHAS, 0))
+        super().__init__(alpha=ladder("α", self.ALPHAS, 1))
 
     def frame(self, alpha: float) -> Frame:
         model = self.models[alpha]
@@ -120,7 +130,6 @@ class SmoothingExplorer(Explorer):
         for bar, likelihood in zip(self.bars, table.likelihoods[0], strict=True):
             bar.set_height(likelihood)
         at = self.ALPHAS.index(alpha)
-        self.trail.set_data(range(at + 1), self.beliefs[: at + 1])
         self.here.set_data([at], [self.beliefs[at]])
         caption = (
             f"P(Overcast | No) = (0 + {alpha:g}) / (5 + 3 × {alpha:g}) = "
@@ -151,7 +160,7 @@ class BellCurveExplorer(Explorer):
             ]
             for c, m in class_styles(self.model.classes_)
         ]
-        super().__init__(length=slider("flipper length (mm)", 170, 235, 185))
+        super().__init__(length=slider("flipper length (mm)", 170, 235, 196))
 
     def frame(self, length: int) -> Frame:
         model, product = self.model, self.model.product([length])
@@ -215,15 +224,15 @@ class CopiedColumnExplorer(Explorer):
 
     def __init__(self) -> None:
         heart = datasets.heart_disease()
-        self.results = []  # by number of copies: (confidence, right), each shaped (test row,)
+        self.results = []  # by number of copies: (confidence, right), each shaped (validation row,)
         for copies in range(self.MOST):
             extra = {f"copy {k}": heart[self.NAME] for k in range(copies)}
-            X, X_test, y, y_test = train_test_split(
+            X, X_held, y, y_held = train_test_split(
                 heart.iloc[:, :-1].assign(**extra), heart.iloc[:, -1]
             )
             model = NaiveBayes().fit(X, y)
-            right = model.predict(X_test) == y_test.to_numpy()
-            self.results.append((model.predict_proba(X_test).max(axis=1), right))
+            right = model.predict(X_held) == y_held.to_numpy()
+            self.results.append((model.predict_proba(X_held).max(axis=1), right))
 
         self.canvas = Canvas(2, width=960, height=330)
         rows, trend = self.canvas.axes
@@ -235,29 +244,27 @@ class CopiedColumnExplorer(Explorer):
             )
         ]
         rows.set(xlim=(-2, len(right) + 2), ylim=(0.48, 1.03), xticks=[])
-        rows.set(xlabel=f"the {len(right)} test patients", ylabel="confidence")
-        self.trends = [
-            self.canvas.moving(trend.plot([], [], style, color=colour, ms=5, label=label)[0])
-            for style, colour, label in (
-                ("D--", ACCENT, "mean confidence"),
-                ("o-", INK, "accuracy"),
-            )
-        ]
+        rows.set(xlabel=f"the {len(right)} validation patients", ylabel="confidence")
+        looks = ("D--", ACCENT, "mean confidence"), ("o-", INK, "accuracy")
+        for means, (style, colour, label) in zip(
+            np.mean(self.results, axis=2).T, looks, strict=True
+        ):
+            trend.plot(range(1, self.MOST + 1), means, style, color=colour, ms=5, label=label)
+        self.rule = self.canvas.moving(trend.axvline(1, color=GREY, lw=1))
         trend.set(xlabel="times the column appears", ylabel="share", ylim=(0.48, 1.03))
         trend.set(xlim=(0.5, self.MOST + 0.5), xticks=[1, 4, 8, 12])
         legend_above(rows)
         legend_above(trend)
-        super().__init__(times=slider("times the column appears", 1, self.MOST, 1))
+        super().__init__(times=slider("times the column appears", 1, self.MOST, self.MOST))
 
     def frame(self, times: int) -> Frame:
         confidence, right = self.results[times - 1]
         for dots, chosen in zip(self.dots, (right, ~right), strict=True):
             dots.set_data(np.flatnonzero(chosen), confidence[chosen])
-        for line, means in zip(self.trends, np.mean(self.results[:times], axis=2).T, strict=True):
-            line.set_data(range(1, times + 1), means)
+        self.rule.set_xdata([times, times])
         caption = (
             f"On average the model is **{percent(confidence.mean())}** sure, and it is right for "
-            f"**{percent(right.mean())}** of the test rows. Mistakes made with over 99% "
+            f"**{percent(right.mean())}** of the validation rows. Mistakes made with over 99% "
             f"confidence: **{(confidence[~right] > 0.99).sum()}**."
         )
-        return Frame([self.canvas.picture("Confidence and accuracy on the test rows.")], caption)
+        return Frame([self.canvas.picture("Confidence and accuracy, by copies.")], caption)

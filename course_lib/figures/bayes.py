@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from html import escape
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -26,18 +25,16 @@ def _(model: NaiveBayes, attributes: Sequence[str] | str | None = None) -> Pictu
     names = list(chosen or model.schema_.names[:MOST_PANELS])
     across = 2 if len(names) == 4 else min(len(names), 3)
     down = math.ceil(len(names) / across)
-    canvas = Canvas(across, width=(640, 860, 1080)[across - 1], height=60 + 225 * down, rows=down)
+    canvas = Canvas(across, width=(600, 860, 1080)[across - 1], height=30 + 245 * down, rows=down)
     for axes, name in zip(canvas.axes, names, strict=False):
         j = model.schema_.index(name)
         if j in model.tables_:
             _plot_frequencies(axes, model, j)
         else:
             plot_bells(axes, model, name)
+        legend_above(axes)
     for axes in canvas.axes[len(names) :]:
         axes.set_visible(False)
-    handles: Any = canvas.axes[0].containers or canvas.axes[0].lines
-    labels = list(map(str, model.classes_))
-    canvas.figure.legend(list(handles), labels, loc="outside upper left", ncols=4, frameon=False)
     if chosen is None and len(names) < model.n_features_in_:
         canvas.figure.supxlabel(f"the first {len(names)} of {model.n_features_in_} attributes")
     return canvas.drawing(f"The likelihoods of {listed(names)} for {listed(model.classes_)}.")
@@ -77,6 +74,7 @@ def _plot_frequencies(axes: Axes, model: NaiveBayes, j: int) -> None:
     for c, style in enumerate(class_styles(model.classes_)):
         left, heights = places - 0.4 + c * width, table.likelihoods[c, shown]
         bars = axes.bar(left, heights, width, align="edge", color=style.colour)
+        bars.set_label(str(model.classes_[c]))
         if table.counts.size <= 6 and table.denominators.max() < 100 and table.alpha % 1 == 0:
             fractions = [f"{top:g}/{table.denominators[c]:g}" for top in table.numerators[c]]
             axes.bar_label(bars, fractions, fontsize=9)
@@ -105,13 +103,26 @@ def evidence_bars(
     """
     styles, two = class_styles(classes), len(classes) == 2
     longest = max(longest, 1, *(log for _, _, log in bars if math.isfinite(log)))
-    start, room = (400, 220) if two else (200, 420)
-    height = 44 + 24 * len(bars)
+    start, room = (300, 165) if two else (170, 270)
+    bottom = 38 + 24 * len(bars)
+    height = bottom + 46
     shapes = [
-        f'<rect width="800" height="{height}" fill="white"/>',
-        f'<text x="400" y="22" text-anchor="middle">{escape(title)}</text>',
-        f'<path d="M{start} 32V{height - 6}" stroke="{GREY}"/>',
+        f'<rect width="600" height="{height}" fill="white"/>',
+        f'<text x="300" y="22" text-anchor="middle">{escape(title)}</text>',
+        f'<path d="M{start} 32V{bottom}M{start - room * two} {bottom}H{start + room}" '
+        f'stroke="{GREY}" fill="none"/>',
+        f'<text x="300" y="{bottom + 40}" text-anchor="middle" fill="{GREY}">'
+        "times likelier (logarithmic scale)</text>",
     ]
+    most = int(longest / math.log(10))
+    for power in range(0, most + 1, 1 + most // 4):
+        for side in (-1, 1) if two and power else (1,):
+            x, tick = start + side * room * power * math.log(10) / longest, power * math.log(10)
+            shapes += [
+                f'<path d="M{x:.0f} {bottom}v5" stroke="{GREY}"/>',
+                f'<text x="{x:.0f}" y="{bottom + 20}" text-anchor="middle" fill="{GREY}">'
+                f"{exponential(tick, 2)}</text>",
+            ]
     said = []
     for line, (label, c, log) in enumerate(bars):
         top, length = 36 + 24 * line, room * min(log / longest, 1)
@@ -128,8 +139,8 @@ def evidence_bars(
         ]
         said.append(f"{label}: {ratio}")
     svg = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="800" height="{height}" '
-        f'viewBox="0 0 800 {height}" font-family="sans-serif" font-size="17" fill="{INK}">'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="600" height="{height}" '
+        f'viewBox="0 0 600 {height}" font-family="sans-serif" font-size="16" fill="{INK}">'
         f"{''.join(shapes)}</svg>"
     )
     return Picture(svg.encode("utf-8"), "svg+xml", f"{title}. {'; '.join(said)}.")

@@ -1,6 +1,6 @@
 """Explorers for the lessons on trees."""
 
-from course_lib.explorers.trees.chaid import MergeExplorer
+from course_lib.explorers.trees.chaid import MergeExplorer, borrowers
 from course_lib.explorers.trees.hunt import HuntExplorer
 from course_lib.explorers.trees.id3 import EntropyExplorer, GainExplorer, ID3Explorer
 from course_lib.explorers.trees.lists import SLIQExplorer, SPRINTExplorer, loans
@@ -28,5 +28,6 @@ __all__ = [
     "SLIQExplorer",
     "SPRINTExplorer",
     "ThresholdExplorer",
+    "borrowers",
     "loans",
 ]

@@ -1,13 +1,15 @@
 """CHAID's merging of one attribute's values, a pair at a time."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.patches import Polygon
 
 from course_lib import datasets
-from course_lib.errors import CourseError, unknown_name
 from course_lib.explorers.base import Explorer, Frame
 from course_lib.explorers.controls import slider
 from course_lib.figures.canvas import Canvas
+from course_lib.figures.chaid import MOST_VALUES, root_trial
 from course_lib.figures.palette import INK, class_styles, tint
 from course_lib.trees import CHAID
 from course_lib.trees.chaid import ChiTrial, Group
@@ -16,7 +18,21 @@ from course_lib.worked.text import number, plural
 from course_lib.worked.trees import chaid as worked
 from course_lib.worked.trees.pieces import Room
 
-ON_A_SLIDE = Room(values=12, classes=4, splits=9)
+ON_A_SLIDE = Room(values=MOST_VALUES, classes=4, splits=9)
+
+
+def borrowers() -> Any:
+    """120 made-up borrowers, 20 for each kind of job and home."""
+    import pandas as pd
+
+    repaid = {"Salaried": (18, 14), "Retired": (17, 11), "Casual": (7, 5)}
+    rows = [
+        (job, home, "Yes" if at < count else "No")
+        for job, counts in repaid.items()
+        for home, count in zip(("Owns", "Rents"), counts, strict=True)
+        for at in range(20)
+    ]
+    return pd.DataFrame(rows, columns=["Job", "Home", "Repays"], index=range(1, len(rows) + 1))
 
 
 class MergeExplorer(Explorer):
@@ -26,7 +42,7 @@ class MergeExplorer(Explorer):
         if model is None:
             heart = datasets.heart_disease()
             model = CHAID(max_depth=1).fit(heart.iloc[:, :-1], heart.iloc[:, -1])
-        self.model, self.trial = model, _root_trial(model, attribute)
+        self.model, self.trial = model, root_trial(model, attribute)
         self.lines = _order_of_lines(self.trial)
 
         self.canvas = Canvas(width=540, height=370)
@@ -87,22 +103,6 @@ class MergeExplorer(Explorer):
 def _box(left: float, right: float, span: tuple[float, float]) -> list[tuple[float, float]]:
     top, bottom = span
     return [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
-
-
-def _root_trial(model: CHAID, attribute: str) -> ChiTrial:
-    if not isinstance(model, CHAID):
-        raise CourseError(f"Give a fitted CHAID, as in CHAID().fit(X, y), not {model!r:.40}.")
-    trials = {trial.attribute: trial for trial in next(model.steps()).trials}
-    if not trials:
-        raise CourseError("This tree tried no attribute; fit it with a max_depth of 1 or more.")
-    if attribute not in trials:
-        raise unknown_name("attribute", attribute, trials)
-    if (n_values := len(trials[attribute].values)) > ON_A_SLIDE.values:
-        raise CourseError(
-            f"{attribute!r} has {n_values} values, and the picture holds {ON_A_SLIDE.values}; "
-            "explain(model) lists its merges."
-        )
-    return trials[attribute]
 
 
 def _order_of_lines(trial: ChiTrial) -> list[int]:

@@ -25,7 +25,9 @@ class HuntExplorer(Explorer):
             for name, model in self.models.items()
         }
         longest = max(map(len, self.tests.values()))
-        super().__init__(step=slider("test", 1, longest, 1), first=choice("ask first", list(X)))
+        super().__init__(
+            step=slider("test", 1, longest, longest), first=choice("ask first", list(X))
+        )
 
     def frame(self, step: int, first: str) -> Frame:
         model, done = self.models[first], self.tests[first][:step]

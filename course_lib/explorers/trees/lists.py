@@ -5,9 +5,9 @@ from typing import Any, Literal, NamedTuple
 import ipywidgets as widgets
 import numpy as np
 
-from course_lib.errors import CourseError
 from course_lib.explorers.base import Explorer, Frame, Panel
 from course_lib.explorers.controls import slider
+from course_lib.figures.attribute_lists import checked
 from course_lib.figures.trees import draw_tree
 from course_lib.trees import SLIQ, SPRINT
 from course_lib.trees.attribute_lists import ListTree, Pass, Reading
@@ -17,7 +17,7 @@ from course_lib.worked.text import Markdown, bold, cell, md, number, trimmed
 from course_lib.worked.trees.lists import cut_text, name, row_labels
 from course_lib.worked.trees.pieces import class_order, marked
 
-MOST_ROWS, MOST_ATTRIBUTES, MOST_CLASSES = 14, 3, 3
+MOST_ATTRIBUTES = 3
 STYLE = """<style>
 .course-lists .course-panels { min-height: 300px; }
 .course-lists tr:has(em) td { background: #f0e442; color: #1b1b1b; font-weight: bold; }
@@ -52,7 +52,7 @@ class _ListExplorer(Explorer):
         if model is None:
             table = loans()
             model = kind(prune=False).fit(table.iloc[:, :-1], table.iloc[:, -1])
-        self.model, self.training = _checked(kind, model), model.training_
+        self.model, self.training = checked(kind, model, MOST_ATTRIBUTES), model.training_
         self.moments: list[_Moment] = []
         self.readings: list[list[Reading]] = []
         for sweep in model.passes():
@@ -66,7 +66,8 @@ class _ListExplorer(Explorer):
             ends = [_Moment(sweep, "choose"), _Moment(sweep, "move")]
             self.moments += [_Moment(sweep, "begin"), *reads, *ends]
         self.shares = (*[self.list_width] * model.n_features_in_, self.table_width, 22, 36)
-        super().__init__(step=slider("step", 1, len(self.moments), 1))
+        last_choice = len(self.moments) - 1  # the lists and the whole tree are both on view
+        super().__init__(step=slider("step", 1, len(self.moments), last_choice))
         self.widget.add_class("course-lists")
         self.widget.children += (widgets.HTML(STYLE, layout={"display": "none"}),)
 
@@ -236,19 +237,3 @@ def _table(title: str, header: list[str], lines: Any, pointed: list[int]) -> Sol
         for at, line in enumerate(lines)
     )
     return Solution().say(f"**{title}**").table(header, shown)
-
-
-def _checked(kind: type[ListTree], model: ListTree) -> ListTree:
-    if not isinstance(model, kind):
-        wanted = kind.__name__
-        raise CourseError(f"Give a fitted {wanted}, as in {wanted}().fit(X, y), not {model!r:.40}.")
-    n_rows, n_attributes = model.training_.X.shape
-    too_big = n_rows > MOST_ROWS or n_attributes > MOST_ATTRIBUTES
-    if too_big or len(model.classes_) > MOST_CLASSES or model.schema_.categorical.any():
-        raise CourseError(
-            f"The lists fit on a screen for up to {MOST_ROWS} rows, {MOST_ATTRIBUTES} numeric "
-            f"attributes and {MOST_CLASSES} classes; explain(model) works any table."
-        )
-    if model.grown_.n_leaves == 1:
-        raise CourseError("This tree made no split; give a table whose rows can be divided.")
-    return model
