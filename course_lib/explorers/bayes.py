@@ -63,7 +63,7 @@ class MedicalTestExplorer(Explorer):
             f"of them, and for **{scared:,}** healthy people. So P(ill | positive) ≈ {found:,} / "
             f"({found:,} + {scared:,}), or **{percent(posterior)}**."
         )
-        return Frame([self.canvas.picture("A small square for each person.")], caption)
+        return Frame([self.canvas.picture("Everyone, and then only those who test positive.")], caption)
 
 
 def _squares(kinds: Ints, blank: int) -> Ints:
@@ -87,7 +87,7 @@ class TennisDayExplorer(Explorer):
     def __init__(self) -> None:
         tennis = datasets.play_tennis()
         self.model = NaiveBayes(alpha=0).fit(tennis.iloc[:, :-1], tennis.iloc[:, -1])
-        day = {"Outlook": "Sunny", "Temperature": "Cool", "Humidity": "High", "Windy": "Strong"}
+        day = {"Outlook": "Overcast", "Temperature": "Cool", "Humidity": "High", "Windy": "Strong"}
         super().__init__(
             **{name: choice(name, tennis[name].unique(), value) for name, value in day.items()}
         )
@@ -267,4 +267,6 @@ class CopiedColumnExplorer(Explorer):
             f"**{percent(right.mean())}** of the validation rows. Mistakes made with over 99% "
             f"confidence: **{(confidence[~right] > 0.99).sum()}**."
         )
-        return Frame([self.canvas.picture("Confidence and accuracy, by copies.")], caption)
+        sure, correct = map(percent, np.mean(self.results[0], axis=1))
+        alt = f"Confidence and accuracy against copies. With none they are {sure} and {correct}."
+        return Frame([self.canvas.picture(alt)], caption)

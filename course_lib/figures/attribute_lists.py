@@ -77,7 +77,7 @@ def draw_cursor(model: SLIQ, attribute: str, entry: int) -> Picture:
     at, classes = entry - 1, model.classes_
     row, leaf = reading.rows[at], reading.leaves[at]
     titles = ["1. Read an entry, and look up its row", "2. Update that leaf's histograms"]
-    canvas = _sheets(titles, 480, TOP + LINE * max(len(sweep.before) + 1, 9) + 8)
+    canvas = _sheets(titles, 520, TOP + LINE * max(len(sweep.before) + 1, 9) + 8)
     lists, sums = canvas.axes
 
     _sliq_list(lists, 95, sweep, reading, at)
@@ -91,17 +91,17 @@ def draw_cursor(model: SLIQ, attribute: str, entry: int) -> Picture:
     for place, owner in enumerate(sweep.leaves):
         passed = np.flatnonzero(reading.leaves[:entry] == owner)
         below = reading.below[passed[-1]] if len(passed) else np.zeros(len(classes))
-        sides = {"below": below, "above": sweep.grown.counts[owner] - below}
+        sides = {"below (passed)": below, "above (to come)": sweep.grown.counts[owner] - below}
         lines = [[side, *map(trimmed, counts[order])] for side, counts in sides.items()]
-        top, widths = TOP + place * 5 * LINE, [70] + [56] * len(classes)
+        top, widths = TOP + place * 5 * LINE, [156] + [56] * len(classes)
         fills = [lit[row] if owner == leaf else "white"] * 2
-        _table(sums, (20, top), f"Leaf {name(owner)}", ["", *classes[order]], widths, lines, fills)
+        _table(sums, (10, top), f"Leaf {name(owner)}", ["", *classes[order]], widths, lines, fills)
         note = "not touched"
         if owner == leaf:
             note = f"one {classes[reading.classes[at]]} moves to below"
             if not np.isnan(gini := reading.ginis[at]):
                 note += f"\ncut at {cut_text(reading.thresholds[at])}: Gini {number(gini)}"
-        _write(sums, 32 + sum(widths), top + 2 * LINE, note, ha="left")
+        _write(sums, 22 + sum(widths), top + 2 * LINE, note, ha="left")
         counts = ", ".join(" ".join(line) for line in lines)
         said.append(f"{name(owner)}: {counts}; {', '.join(note.splitlines())}.")
     where = f"{attribute} {cell(reading.values[at])}"

@@ -80,15 +80,15 @@ def draw_test(model: CHAID, attribute: str) -> Picture:
 def draw_merges(model: CHAID, attribute: str) -> Picture:
     """An attribute's values at the root, the groups that they merge into, and the groups' test."""
     trial = root_trial(model, attribute)
-    graph = new_diagram(rankdir="LR", nodesep="0.06", ranksep="0.25")
-    graph.attr("node", fontsize="13", height="0.1", margin="0.08,0.04")
+    graph = new_diagram(rankdir="LR", nodesep="0.08", ranksep="0.25")
+    graph.attr("node", fontsize="13", height="0.1", margin="0.16,0.05")
     test = [
         f"χ² = {number(trial.chi_square, 1)}",
         f"p = {p_text(trial.p)}",
         f"× {plural(trial.multiplier, 'way')}",
         f"= {p_text(trial.adjusted_p)}",
     ]
-    graph.node("test", "\\n".join(test), style="filled", fillcolor=tint(GREEN))
+    graph.node("test", "\\n".join(test), style="filled", margin="0.08", fillcolor=tint(GREEN))
     said, last = [], trial.rounds[-1]
 
     def describe(group: Group, counts: Floats) -> tuple[str, str]:
@@ -97,7 +97,7 @@ def draw_merges(model: CHAID, attribute: str) -> Picture:
     between = ": " if len(trial.values) > 5 else "<br/>"  # many boxes must be low
     for at, (group, counts) in enumerate(zip(last.groups, last.counts, strict=True)):
         title, rows = describe(group, counts)
-        graph.node(f"group{at}", f"<<b>{wrapped(title, 14)}</b><br/>{wrapped(rows, 18)}>")
+        graph.node(f"group{at}", f"<<b>{wrapped(title, 17)}</b><br/>{wrapped(rows, 18)}>")
         graph.edge(f"group{at}", "test")
         said.append(f"{title} ({rows})")
         for line in group:

@@ -19,7 +19,7 @@ FAMILY = {
 def draw_family() -> Picture:
     """Each algorithm with its problem and its answer, below the one that left the problem open."""
     graph, said = new_diagram(nodesep="0.12", ranksep="0.22"), []
-    graph.attr("node", fontsize="13", margin="0.07,0.05")
+    graph.attr("node", fontsize="13", margin="0.1,0.07", width="1.95")
     for name, (year, before, problem, answer) in FAMILY.items():
         lines = f"<b>{name}</b> ({year})<br/><i>{wrapped(problem, 20)}</i><br/>{answer}"
         graph.node(name, f"<{lines}>", fillcolor=tint(PALE, 0.4))
@@ -37,12 +37,12 @@ def draw_skeleton() -> Picture:
     graph.node("pure", "1. Are they all\\nof one class?", style="filled")
     graph.node("same", "2. Do they agree\\nin every attribute?", style="filled")
     graph.node("test", "3. Choose a test,\\nand divide the rows", fillcolor=tint(GREEN))
-    graph.edge("rows", "pure")
-    graph.edge("pure", "same", " no")
-    graph.edge("same", "test", " no")
-    graph.edge(
-        "test", "rows", "repeat on \\neach part ", constraint="false", tailport="w", headport="w"
-    )
+    graph.node("again", "Repeat on\\neach part", group="loop", shape="plain")
+    graph.edge("rows", "again", dir="back", tailport="w", minlen="2")
+    graph.edge("again", "test", dir="none", headport="w")
+    graph.edge("rows", "pure", weight="9")
+    graph.edge("pure", "same", " no", weight="9")
+    graph.edge("same", "test", " no", weight="9")
     for question, leaf in ("pure", "that class"), ("same", "the\\ncommonest class"):
         with graph.subgraph(graph_attr={"rank": "same"}) as level:
             level.node(f"{question} leaf", f"Leaf: {leaf}", group="leaf", fillcolor=tint(PALE, 0.6))

@@ -11,7 +11,8 @@ def test_the_positive_test_means_more_when_the_disease_is_common():
 
 def test_normal_humidity_turns_the_day_and_a_weak_wind_does_not():
     explorer = bayes.TennisDayExplorer()
-    assert "**No**" in explorer.move(Windy="Weak").caption
+    assert "No 0.000, Yes 1.000" in explorer.current.caption
+    assert "**No**" in explorer.move(Outlook="Sunny", Windy="Weak").caption
     assert "**Yes**" in explorer.move(Windy="Strong", Humidity="Normal").caption
 
 
