@@ -63,7 +63,9 @@ class MedicalTestExplorer(Explorer):
             f"of them, and for **{scared:,}** healthy people. So P(ill | positive) ≈ {found:,} / "
             f"({found:,} + {scared:,}), or **{percent(posterior)}**."
         )
-        return Frame([self.canvas.picture("Everyone, and then only those who test positive.")], caption)
+        return Frame(
+            [self.canvas.picture("Everyone, and then only those who test positive.")], caption
+        )
 
 
 def _squares(kinds: Ints, blank: int) -> Ints:

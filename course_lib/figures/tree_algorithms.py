@@ -8,7 +8,7 @@ from course_lib.picture import Picture
 FAMILY = {
     "Hunt": (1966, None, "How can a machine grow a tree?", "Test, divide, repeat"),
     "ID3": (1986, "Hunt", "Which test is best?", "Information gain"),
-    "CART": (1984, "Hunt", "Which test, and how big a tree?", "Gini; grow, then prune"),
+    "CART": (1984, "Hunt", "Which test, and how big a tree?", "Gini; grow and prune"),
     "CHAID": (1980, "Hunt", "Is a difference real, or only luck?", "Chi-square tests"),
     "C4.5": (1993, "ID3", "Numbers, missing values, noise?", "Gain ratio; pruning"),
     "SLIQ": (1996, "CART", "Table too big for memory?", "Sort once; class list"),
@@ -38,15 +38,15 @@ def draw_skeleton() -> Picture:
     graph.node("same", "2. Do they agree\\nin every attribute?", style="filled")
     graph.node("test", "3. Choose a test,\\nand divide the rows", fillcolor=tint(GREEN))
     graph.node("again", "Repeat on\\neach part", group="loop", shape="plain")
-    graph.edge("rows", "again", dir="back", tailport="w", minlen="2")
-    graph.edge("again", "test", dir="none", headport="w")
+    graph.edge("rows", "again", dir="back", tailport="e", minlen="2")
+    graph.edge("again", "test", dir="none", headport="e")
     graph.edge("rows", "pure", weight="9")
     graph.edge("pure", "same", " no", weight="9")
     graph.edge("same", "test", " no", weight="9")
     for question, leaf in ("pure", "that class"), ("same", "the\\ncommonest class"):
         with graph.subgraph(graph_attr={"rank": "same"}) as level:
             level.node(f"{question} leaf", f"Leaf: {leaf}", group="leaf", fillcolor=tint(PALE, 0.6))
-            level.edge(question, f"{question} leaf", "yes")
+            level.edge(f"{question} leaf", question, "yes", dir="back")
     return laid_out(
         graph,
         "A flow chart. Rows of one class become a leaf, and so do rows that agree in every "
