@@ -66,7 +66,7 @@ def sigmoid() -> Callback:
     hours = np.linspace(0, 6, 121)
 
     def show(w: float) -> None:
-        axes = _axes(760, 340)
+        axes = _axes(560, 340)
         axes.scatter(linear.HOURS, linear.PASSED, c=[COLOURS[y] for y in linear.PASSED])
         axes.plot(hours, expit(w * hours - 3), color=INK, lw=2.5)
         axes.plot(3 / w if w else np.nan, 0.5, "D", color=ACCENT)
@@ -83,7 +83,7 @@ def logistic_regions() -> Callback:
     plane = _Plane(X, rows.columns)
 
     def show(C: float) -> None:
-        model, axes = linear_model.LogisticRegression(C=C).fit(X, y), _axes(680, 370)
+        model, axes = linear_model.LogisticRegression(C=C).fit(X, y), _axes(560, 370)
         plane.show(axes, model.predict_proba(plane.grid)[:, 1], X, y, cmap=SHADES, vmin=0, vmax=1)
         axes.legend(loc="lower left")
         print(f"Accuracy {model.score(X, y):.0%}, {model.score(X_test, y_test):.0%}; {model.coef_}")

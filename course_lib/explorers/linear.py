@@ -12,12 +12,19 @@ from course_lib.explorers.base import Explorer, Frame
 from course_lib.explorers.controls import choice, ladder, slider
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.linear import plot_outcomes
-from course_lib.figures.palette import ACCENT, BLUE, GREY, INK, ORANGE, tint
+from course_lib.figures.palette import ACCENT, BLUE, INK, ORANGE
 from course_lib.figures.regions import Regions
+from course_lib.figures.students import (
+    HOURS,
+    PASSED,
+    RESULTS,
+    best_fit,
+    descend,
+    plot_landscape,
+    plot_students,
+)
 from course_lib.linear import (
     LogisticRegression,
-    Objective,
-    gradient_descent,
     log_loss,
     logit,
     odds,
@@ -27,16 +34,12 @@ from course_lib.linear import (
 from course_lib.worked.digits import significant
 from course_lib.worked.text import number, percent, plural, trimmed
 
-RESULTS = np.array(["fail", "pass"])
-HOURS, PASSED = np.array([1.0, 2, 3, 4, 5]), np.array([0, 1, 0, 1, 1])
 _ALL_HOURS = np.linspace(0, 6, 121)
 
 
 def _students(canvas: Canvas, axes: Axes) -> Line2D:
     """The five students, and a curve to move over them."""
-    plot_outcomes(axes, HOURS, PASSED, RESULTS, size=10)
-    axes.axhline(0.5, color=GREY, lw=0.8, ls=":")
-    axes.set(xlim=(0, 6), xlabel="hours of study")
+    plot_students(axes)
     return _line(canvas, axes, color=INK, lw=2.5)
 
 
@@ -48,7 +51,7 @@ class SigmoidExplorer(Explorer):
     """The weight sets how steep the curve is, and the bias shifts it."""
 
     def __init__(self) -> None:
-        self.canvas = Canvas(width=760, height=340)
+        self.canvas = Canvas(width=560, height=340)
         (axes,) = self.canvas.axes
         self.curve = _students(self.canvas, axes)
         self.middle = _line(self.canvas, axes, "D", color=ACCENT, ms=8, zorder=4)
@@ -107,7 +110,7 @@ class PassThresholdExplorer(Explorer):
         self.passed = np.array([0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1])
         self.model = LogisticRegression(C=math.inf).fit(self.hours, self.passed)
         self.p = self.model.predict_proba(self.hours)[:, 1]
-        self.canvas = Canvas(width=760, height=340)
+        self.canvas = Canvas(width=560, height=320)
         (axes,) = self.canvas.axes
         axes.plot(_ALL_HOURS, self.model.predict_proba(_ALL_HOURS)[:, 1], color=INK, lw=2.5)
         plot_outcomes(axes, self.hours, self.passed, RESULTS)
@@ -147,7 +150,7 @@ class LogLossExplorer(Explorer):
         self.mean = _line(self.canvas, right, "--", color=INK)
         right.set(xlim=(0, 6), ylim=(0, self.TALLEST), xlabel="hours of study", ylabel="loss")
         super().__init__(
-            w=slider("weight w", -1.0, 3.0, 0.0, 0.1), b=slider("bias b", -8.0, 2.0, 0.0, 0.1)
+            w=slider("weight w", -1.0, 3.0, 1.0, 0.1), b=slider("bias b", -8.0, 2.0, -3.0, 0.1)
         )
 
     def frame(self, w: float, b: float) -> Frame:
@@ -173,42 +176,24 @@ class DescentExplorer(Explorer):
     STEPS = (*range(11), 15, 20, 30, 40, 50, 75, 100, 150, 200)
 
     def __init__(self) -> None:
-        objective = Objective.of(HOURS[:, None], PASSED)
-        self.paths = {r: gradient_descent(objective, r, self.STEPS[-1]) for r in self.RATES}
-        best = LogisticRegression(C=math.inf).fit(HOURS, PASSED).path_
-        self.lowest = best.losses[-1]
-
-        self.canvas = Canvas(3, width=1060, height=340, width_ratios=[4, 3, 3])
-        land, history, fit = self.canvas.axes
-        w, b = np.meshgrid(np.linspace(-1, 4, 90), np.linspace(-5, 1.5, 90))
-        heights = row_losses(PASSED, w[..., None] * HOURS + b[..., None]).mean(axis=-1)
-        levels = [0, 0.5, 0.55, 0.65, 0.8, 1.1, 1.6, 2.4, 99]
-        greys = [tint(GREY, strength) for strength in np.linspace(0, 0.55, len(levels) - 1)]
-        land.contourf(w, b, heights, levels, colors=greys)
-        land.plot(*best.weights[-1, 0], "*", color=INK, ms=13)
-        land.set(xlabel="weight w", ylabel="bias b", title="darker is a higher loss")
-        land.title.set_fontsize(10)
-        history.axhline(self.lowest, color=GREY, lw=1, ls=":")
-        history.set(xscale="symlog", yscale="log", xlim=(0, 220), ylim=(0.44, 10))
-        history.set_xticks([0, 1, 2, 10, 100], ["0", "1", "2", "10", "100"])
-        history.set(xlabel="step", ylabel="log loss", yticks=[0.5, 1, 2, 4, 8])
-        history.minorticks_off()
-
+        self.paths = {rate: descend(rate, self.STEPS[-1]) for rate in self.RATES}
+        self.lowest = best_fit().path_.losses[-1]
+        self.canvas = Canvas(2, width=960, height=390)
+        land, fit = self.canvas.axes
+        plot_landscape(land)
+        land.set_title("darker is a higher loss", size=10)
         self.curve = _students(self.canvas, fit)
-        self.trails = [
-            _line(self.canvas, a, ".-", color=ACCENT, lw=1, ms=4) for a in (land, history)
-        ]
+        self.trail = _line(self.canvas, land, ".-", color=ACCENT, lw=1, ms=4)
         self.here = _line(self.canvas, land, "D", color=ACCENT, mec="white", ms=8, zorder=4)
         super().__init__(
-            step=ladder("step", self.STEPS, 2), rate=ladder("learning rate η", self.RATES, 0.5)
+            step=ladder("step", self.STEPS, 50), rate=ladder("learning rate η", self.RATES, 0.5)
         )
 
     def frame(self, step: int, rate: float) -> Frame:
         path = self.paths[rate]
         trail, losses = path.weights[: step + 1, 0], path.losses[: step + 1]
         w, b = trail[-1]
-        self.trails[0].set_data(*trail.T)
-        self.trails[1].set_data(np.arange(len(losses)), losses)
+        self.trail.set_data(*trail.T)
         self.here.set_data([w], [b])
         self.curve.set_data(_ALL_HOURS, sigmoid(w * _ALL_HOURS + b))
         caption = (
@@ -217,7 +202,7 @@ class DescentExplorer(Explorer):
         )
         if rises := int((np.diff(losses) > 1e-9).sum()):
             caption += f" The loss **went up** in {plural(rises, 'step')}."
-        return Frame([self.canvas.picture("The path, the loss and the curve so far.")], caption)
+        return Frame([self.canvas.picture("The path so far, and the curve at its end.")], caption)
 
 
 class PenguinBoundaryExplorer(Explorer):
@@ -227,10 +212,10 @@ class PenguinBoundaryExplorer(Explorer):
         penguins = datasets.penguins().dropna(subset="bill length (mm)")
         self.problems = {}
         for count, rows in ((2, penguins[penguins["species"] != "Gentoo"]), (3, penguins)):
-            X, X_test, y, y_test = train_test_split(rows.iloc[:, :2], rows["species"])
-            canvas = Canvas(width=680, height=370)
+            X, X_valid, y, y_valid = train_test_split(rows.iloc[:, :2], rows["species"])
+            canvas = Canvas(width=560, height=370)
             regions = Regions(canvas, canvas.axes[0], X, y)
-            self.problems[count] = canvas, regions, (X.to_numpy(), y), (X_test.to_numpy(), y_test)
+            self.problems[count] = canvas, regions, (X.to_numpy(), y), (X_valid.to_numpy(), y_valid)
         steps = [size * 10.0**power for power in range(-4, 2) for size in (1, 3)]
         super().__init__(
             C=ladder("C", {trimmed(C, 4): round(C, 4) for C in [*steps, 100]}, 1),
@@ -238,12 +223,12 @@ class PenguinBoundaryExplorer(Explorer):
         )
 
     def frame(self, C: float, species: int) -> Frame:
-        canvas, regions, train, test = self.problems[species]
+        canvas, regions, train, valid = self.problems[species]
         model = LogisticRegression(C).fit(*train)
         regions.shade(model.predict_proba(regions.grid))
         caption = (
             f"Accuracy: {percent(model.score(*train))} of the training rows (shown), "
-            f"**{percent(model.score(*test))}** of the test rows. Paler means less sure."
+            f"**{percent(model.score(*valid))}** of the validation rows. Paler means less sure."
         )
         if species == 2:
             length, depth = (significant(w, 2) for w in model.coef_[0])

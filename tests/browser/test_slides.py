@@ -20,7 +20,7 @@ def presented(browser, server):
         page.on("request", lambda request: requests.append(request.url))
         deck = Deck(page, *server, LESSONS[0].name)
         assert deck.showing() == [0]
-        explorer = page.locator(".jp-deck-mod-visible .course-explorer")
+        explorer = page.locator(".jp-deck-mod-visible .course-explorer:has(.course-slider)")
         assert any(explorer.count() for _ in deck.steps())
         yield deck, explorer, requests
 

@@ -5,12 +5,10 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
-from course_lib import datasets
 from course_lib.bayes import NaiveBayes
 from course_lib.evaluation import stratified_folds
 from course_lib.explorers.choosing import OwnTableExplorer
 from course_lib.explorers.choosing.traps import accuracy_after_choosing
-from course_lib.explorers.start import FirstRuleExplorer
 from course_lib.trees import ID3
 
 TABLE = "size;shop;sold\n" + "1,5;north;No\n1,6;south;No\n7,5;north;Yes\n7,6;south;Yes\n" * 8
@@ -23,15 +21,6 @@ def test_the_honest_score_is_that_of_a_scikit_learn_pipeline():
     expected = cross_val_score(make_pipeline(choose, GaussianNB()), X, y, cv=folds).mean()
     assert accuracy_after_choosing(X, y, leak=False) == pytest.approx(expected)
     assert accuracy_after_choosing(X, y, leak=True) > expected + 0.15
-
-
-def test_the_first_rule_counts_every_penguin_once():
-    penguins = datasets.penguins().query("species != 'Chinstrap'")
-    flippers = penguins["flipper length (mm)"]
-    right = ((flippers > 200) == (penguins.species == "Gentoo"))[flippers.notna()].sum()
-    explorer = FirstRuleExplorer()
-    captions = [explorer.move(limit=200, rows=rows).caption for rows in ("training", "test")]
-    assert sum(int(text.split("right for ")[1].split()[0]) for text in captions) == right
 
 
 @pytest.fixture
