@@ -17,7 +17,7 @@ from course_lib.explorers.hands_on import HandsOn
 from tests.browser.driver import find_browser
 from tests.explorers.test_every_explorer import every_explorer
 
-DRAGGED = ["SigmoidExplorer", "ResampleExplorer", "RbfExplorer", "ID3Explorer"]
+DRAGGED = ["SigmoidExplorer", "ResampleExplorer", "RbfExplorer"]
 
 
 def suites() -> Iterator[Suite]:

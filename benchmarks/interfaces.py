@@ -47,7 +47,7 @@ def suites() -> Iterator[Suite]:
     yield Suite("read_table, on a clean file", "pandas.read_csv", _reads())
     yield Suite("explain and draw, fitted on 300 rows", LARGER, _views(), growth=True)
     yield Suite("Files and commands", LARGER, _files(), growth=True)
-    kinds = [splits.ThresholdExplorer, size.ResampleExplorer]
+    kinds = [splits.ManyValuesExplorer, size.ResampleExplorer]
     yield Suite("A thousand moves of one slider", "", map(_thousand_moves, kinds))
 
 

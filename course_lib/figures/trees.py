@@ -5,15 +5,17 @@ from collections.abc import Callable, Collection, Iterator
 import graphviz
 import numpy as np
 
+from course_lib.arrays import Floats
 from course_lib.encoding import Table
-from course_lib.errors import check_whole
+from course_lib.errors import CourseError, check_choice, check_whole
 from course_lib.figures import draw
 from course_lib.figures.graphs import FONT, laid_out, wrapped
 from course_lib.figures.palette import ACCENT, GREY, INK, PALE, class_styles, tint
 from course_lib.picture import Picture
+from course_lib.trees.impurity import entropy, gini, information_gain
 from course_lib.trees.model import TreeModel
 from course_lib.trees.node import Condition, Node
-from course_lib.worked.text import plural, trimmed
+from course_lib.worked.text import number, plural, trimmed
 
 MOST_ACROSS = 10
 """Nodes side by side that can still be read at the width of a notebook."""
@@ -21,13 +23,17 @@ MOST_LEVELS = 7
 MOST_PATH_LEVELS = 15
 MOST_CLASSES_NAMED = 4
 BAR_WIDTH = 72
+MEASURES = {"entropy": ("entropy", entropy), "gini": ("Gini", gini)}
 
 Branches = list[tuple[Condition, Node]]
 
 
 @draw.register
-def _draw_model(model: TreeModel, row: Table = None, max_depth: int | None = None) -> Picture:
-    return draw_tree(model.root_, path=() if row is None else model.path(row), max_depth=max_depth)
+def _draw_model(
+    model: TreeModel, row: Table = None, max_depth: int | None = None, measure: str | None = None
+) -> Picture:
+    path = () if row is None else model.path(row)
+    return draw_tree(model.root_, path=path, max_depth=max_depth, measure=measure)
 
 
 @draw.register
@@ -38,13 +44,20 @@ def draw_tree(
     max_depth: int | None = None,
     grown: Collection[Node] | None = None,
     tag: Callable[[Node], str] | None = None,
+    measure: str | None = None,
+    title: str = "",
 ) -> Picture:
     """The tree from `root` down, with the nodes of `path` highlighted.
 
     Without `max_depth`, it shows as many levels as stay legible. `grown` shows a tree part of
     the way through its fit: any node outside it is still a question mark. `tag` gives
-    each node a name, which is written before its title.
+    each node a name, which is written before its title. `measure`, "entropy" or "gini", adds
+    each node's impurity and gain, and lists the classes as a worked table does.
     """
+    if measure is not None:
+        check_choice("measure", measure, list(MEASURES))
+        if not len(root.tree.classes) or not root.weight:
+            raise CourseError("This tree has counted no classes, so leave out measure.")
     if max_depth is not None:
         check_whole("max_depth", max_depth, least=0)
     lit = set(path)
@@ -58,7 +71,8 @@ def draw_tree(
     for node, branches in shown.items():
         waiting = grown is not None and node not in grown
         opening = f"{tag(node)}: " if tag else ""
-        graph.node(str(node.id), _box(node, opening, waiting, bool(branches), node in lit))
+        box = _box(node, opening, waiting, bool(branches), node in lit, measure)
+        graph.node(str(node.id), box)
         for condition, child in branches:
             _add_branch(graph, node, condition, child, child in lit)
         if branches and (left_out := len(node.children) - len(branches)):
@@ -70,7 +84,13 @@ def draw_tree(
     if grown is None and len(shown) < n_nodes:
         note = f"Showing {len(shown)} of {n_nodes} nodes."
         graph.attr(label=note)
-    text = "\n".join([*_text_lines(root, shown, lit, grown), note]).rstrip()
+    heading = [f"<b>{wrapped(title, 40)}</b>"] if title else []
+    if _keyed(root, measure):
+        heading.append(small(wrapped(" / ".join(map(str, root.tree.classes)), 40)))
+    if heading:
+        label = "<br/>".join([*heading, small(note)] if note else heading)
+        graph.attr(label=f"<{label}>", labelloc="t", fontsize="16", fontcolor=INK)
+    text = "\n".join([*_text_lines(root, shown, lit, grown, measure), note]).rstrip()
     return laid_out(graph, _alt(root, shown, path, grown), text)
 
 
@@ -110,7 +130,9 @@ def _add_branch(
     graph.edge(label, str(child.id), weight="50", **look)
 
 
-def _box(node: Node, opening: str, waiting: bool, opened: bool, lit: bool) -> str:
+def _box(
+    node: Node, opening: str, waiting: bool, opened: bool, lit: bool, measure: str | None
+) -> str:
     """One node, in Graphviz's HTML-like label language."""
     classes = node.tree.classes.tolist()
     colours = [style.colour for style in class_styles(classes)]
@@ -122,25 +144,33 @@ def _box(node: Node, opening: str, waiting: bool, opened: bool, lit: bool) -> st
     if waiting or cut_short:
         shape = ' style="dashed"'
 
-    rows = [f"<b>{wrapped(opening + ('?' if waiting else _title(node)), 14)}</b>"]
+    rows = [
+        f"<b>{wrapped(opening + ('?' if waiting else _title(node)), 20 if measure else 14)}</b>"
+    ]
     if classes and node.weight:
-        rows.append(_bar(node, colours))
-    small = [*_counts(node), *(["more below"] if cut_short else [])]
-    rows += [f'<font point-size="12">{wrapped(line, 16)}</font>' for line in small]
+        order = _order(node, measure)
+        rows.append(class_bar(node.counts[order], [colours[at] for at in order]))
+    lines = [*_counts(node, measure), *_sums(node, measure, waiting), *["more below"] * cut_short]
+    rows += [small(wrapped(line, 16)) for line in lines]
     edge = f'border="3" color="{ACCENT}"' if lit else f'border="1" color="{GREY}"'
     cells = "".join(f"<tr><td>{row}</td></tr>" for row in rows)
     look = f'{edge} bgcolor="{fill}"{shape} cellborder="0" cellspacing="2" cellpadding="1"'
     return f"<<table {look}>{cells}</table>>"
 
 
-def _bar(node: Node, colours: list[str]) -> str:
-    widths = np.diff(np.round(BAR_WIDTH * node.counts.cumsum() / node.weight), prepend=0)
+def small(label: str) -> str:
+    return f'<font point-size="12">{label}</font>'
+
+
+def class_bar(counts: Floats, colours: list[str], length: int = BAR_WIDTH) -> str:
+    """The share of each class, for an HTML-like label."""
+    widths = np.diff(np.round(length * counts.cumsum() / counts.sum()), prepend=0)
     cells = "".join(
         f'<td width="{width:.0f}" height="8" fixedsize="true" bgcolor="{colour}"></td>'
         for width, colour in zip(widths, colours, strict=True)
         if width
     )
-    size = f'width="{BAR_WIDTH}" height="8" fixedsize="true"'
+    size = f'width="{length}" height="8" fixedsize="true"'
     return f'<table border="0" cellspacing="0" cellpadding="0" {size}><tr>{cells}</tr></table>'
 
 
@@ -150,12 +180,38 @@ def _title(node: Node) -> str:
     return str(node.prediction) if len(node.tree.classes) else f"{node.prediction:.4g}"
 
 
-def _counts(node: Node) -> list[str]:
+def _order(node: Node, measure: str | None) -> list[int]:
+    from course_lib.worked.trees.pieces import class_order  # which draws trees itself
+
+    return class_order(node.tree.classes) if measure else list(range(len(node.counts)))
+
+
+def _keyed(node: Node, measure: str | None) -> bool:
+    """Sums make a node tall, so three or four classes are then named once, above the tree."""
+    return measure is not None and 2 < len(node.tree.classes) <= MOST_CLASSES_NAMED
+
+
+def _sums(node: Node, measure: str | None, waiting: bool) -> list[str]:
+    """The node's impurity, and the gain of its test."""
+    if measure is None:
+        return []
+    name, formula = MEASURES[measure]
+    impurity = float(formula(node.counts))
+    lines = [f"{'H' if name == 'entropy' else name} = {number(impurity) if impurity else 0}"]
+    if not (node.is_leaf or waiting):
+        counts = np.array([child.counts for child in node.children])
+        lines.append(f"gain {number(float(information_gain(counts, formula)))}")
+    return lines
+
+
+def _counts(node: Node, measure: str | None) -> list[str]:
     """The rows of each class that is present, in the order of the bar."""
     if not node.tree.weight[node.tree.roots[0]]:  # a tree written by hand has seen no rows
         return []
     counts, classes = node.counts, node.tree.classes
-    present = np.flatnonzero(counts)
+    if _keyed(node, measure):
+        return [" / ".join(trimmed(count, 2) for count in counts)]
+    present = [at for at in _order(node, measure) if counts[at]]
     if not len(classes) or not 0 < len(present) <= MOST_CLASSES_NAMED:
         return [plural(node.weight, "row")]
     numbered = classes.dtype.kind in "iuf"  # "3 1" would not read as three rows of class 1
@@ -164,16 +220,21 @@ def _counts(node: Node) -> list[str]:
 
 
 def _text_lines(
-    root: Node, shown: dict[Node, Branches], lit: set[Node], grown: Collection[Node] | None
+    root: Node,
+    shown: dict[Node, Branches],
+    lit: set[Node],
+    grown: Collection[Node] | None,
+    measure: str | None,
 ) -> Iterator[str]:
     """The same tree in indented lines."""
     waiting = [(root, "", "")]
     while waiting:
         node, opening, indent = waiting.pop()
         title = _title(node) + ("" if node.is_leaf else "?" if shown[node] else "? …")
-        if grown is not None and node not in grown:
+        if undecided := grown is not None and node not in grown:
             title = "?"
-        counts = f" ({', '.join(_counts(node))})" if _counts(node) else ""
+        facts = [*_counts(node, measure), *_sums(node, measure, undecided)]
+        counts = f" ({', '.join(facts)})" if facts else ""
         yield f"{opening}{title}{counts}{' ◀' * (node in lit)}"
         for at, (condition, child) in enumerate(reversed(shown[node])):
             fork, rail = ("├─ ", "│  ") if at else ("└─ ", "   ")

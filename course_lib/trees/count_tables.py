@@ -67,6 +67,11 @@ class CountTables:
     def branch_for_each_value(self, j: int) -> tuple[tuple[int], ...]:
         return tuple((int(code),) for code in self.values[j].tolist() if code < np.inf)
 
+    def split_by_value(self, j: int) -> Split:
+        """A branch for each value of attribute j, and one for missing values if there are any."""
+        groups = self.branch_for_each_value(j)
+        return Split(j, groups=groups, missing=self.missing_branch(j, len(groups)))
+
     def missing_branch(self, j: int, n_other_branches: int) -> int:
         """Missing values get a last branch of their own, if there are any."""
         return STOP if self.values[j, self.n_values[j] - 1] < np.inf else n_other_branches

@@ -12,7 +12,6 @@ from course_lib.models import Training
 from course_lib.trees.count_tables import CountTables, Rows
 from course_lib.trees.impurity import average_information, entropy, highest, information_gain
 from course_lib.trees.skeleton import Decision, SkeletonTree, Trial
-from course_lib.trees.tree import Split
 
 MOST_CODES = 12
 
@@ -25,9 +24,7 @@ def highest_gain(rows: Rows) -> "Gains":
     if not best.any():
         return Gains(rows, "identical", tables, gain, best)
     winner = int(best.argmax())  # a tie goes to the first column
-    groups = tables.branch_for_each_value(winner)
-    split = Split(winner, groups=groups, missing=tables.missing_branch(winner, len(groups)))
-    return Gains(rows, split, tables, gain, best)
+    return Gains(rows, tables.split_by_value(winner), tables, gain, best)
 
 
 @dataclass(frozen=True)

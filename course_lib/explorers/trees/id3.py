@@ -1,7 +1,4 @@
-"""Entropy, gain, and ID3 a step at a time."""
-
-from itertools import islice
-from typing import Literal, NamedTuple
+"""Entropy and information gain."""
 
 import numpy as np
 from matplotlib.patches import Polygon
@@ -12,18 +9,13 @@ from course_lib.explorers.base import Explorer, Frame
 from course_lib.explorers.controls import choice, slider
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.palette import ACCENT, GREY, INK, PALE, class_styles
-from course_lib.figures.trees import draw_tree
 from course_lib.trees import ID3, entropy
-from course_lib.trees.id3 import GainTrial
-from course_lib.trees.skeleton import Step
 from course_lib.worked import Solution
-from course_lib.worked.text import bold, md, number, plural
+from course_lib.worked.text import bold, number
 from course_lib.worked.trees import id3 as worked
-from course_lib.worked.trees.pieces import Room, entropy_lines, mix, place, rows_table
-from course_lib.worked.trees.skeleton import leaf
+from course_lib.worked.trees.pieces import Room, entropy_lines
 
 ON_A_SLIDE = Room(rows=14, attributes=5, values=6, classes=3)
-MOST_NODES = 60
 
 
 def tennis_tree() -> ID3:
@@ -135,66 +127,3 @@ class GainExplorer(Explorer):
 def _fitted(value: object, letters: int) -> str:
     text = "?" if value is None else str(value)
     return text if len(text) <= letters else text[: letters - 1] + "…" if letters > 1 else ""
-
-
-class _Moment(NamedTuple):
-    at: int  # which node's step
-    doing: Literal["entropy", "gain", "choice", "leaf"]
-    trial: GainTrial | None = None
-
-
-class ID3Explorer(Explorer):
-    """ID3 one sum at a time: the rows, the sum and the growing tree. Play Tennis, or your own."""
-
-    shares = (24, 34, 42)
-
-    def __init__(self, model: ID3 | None = None) -> None:
-        self.model = _checked(model)
-        self.steps = list(islice(self.model.steps(), MOST_NODES))
-        self.moments: list[_Moment] = []
-        for at, step in enumerate(self.steps):
-            if step.stop:
-                self.moments.append(_Moment(at, "leaf"))
-            else:
-                gains = [_Moment(at, "gain", trial) for trial in step.trials]
-                self.moments += [_Moment(at, "entropy"), *gains, _Moment(at, "choice", step.chosen)]
-        super().__init__(step=slider("step", 1, len(self.moments), 1))
-
-    def frame(self, step: int) -> Frame:
-        at, doing, trial = self.moments[step - 1]
-        work, classes = self.steps[at], self.model.classes_
-        sums = Solution()
-        if doing == "entropy":
-            worked.set_entropy(sums, work, classes, ON_A_SLIDE)
-            said = f"find the entropy of the {plural(len(work.rows), 'row')}"
-        elif doing == "gain" and trial:
-            worked.value_table(sums, trial, classes, ON_A_SLIDE)
-            worked.gain(sums, trial, work.node.impurity, ON_A_SLIDE, narrow=True)
-            said = f"try A = {md(trial.attribute)}, which gains {number(trial.gain)}"
-        elif doing == "choice":
-            worked.choice(sums, work, ON_A_SLIDE)
-            said = f"split on {md(work.node.attribute)}"
-        else:
-            sums.say(leaf(work, worked.PURE))
-            said = f"a leaf, with {mix(work.node.counts, classes)}"
-
-        decided = self.steps[: at + (doing in ("choice", "leaf"))]
-        tree = draw_tree(self.model.root_, path=work.node.path, grown={s.node for s in decided})
-        caption = f"**{place(work.node)}:** {said}."
-        if step == len(self.moments):
-            n_left = len(self.model.tree_) - len(self.steps)
-            caption += f" {n_left} more nodes go the same way." if n_left else " The tree is done."
-        return Frame([self._rows(work, trial), sums, tree], caption)
-
-    def _rows(self, work: Step[GainTrial], trial: GainTrial | None) -> Solution:
-        """The node's rows, grouped by the attribute on trial so that they are easy to count."""
-        training, rows, names = self.model.training_, work.rows[: ON_A_SLIDE.rows], []
-        if trial:
-            names = [trial.attribute]
-            cells = training.X[rows, training.schema.index(trial.attribute)]
-            rows = rows[np.argsort(cells, kind="stable")]
-        table = Solution()
-        rows_table(table, training, rows, names)
-        if n_more := len(work.rows) - len(rows):
-            table.say(f"and {plural(n_more, 'more row')}")
-        return table

@@ -9,6 +9,7 @@ from course_lib.explorers.base import Explorer, Frame
 from course_lib.explorers.controls import Control, choice, ladder
 from course_lib.explorers.trees.id3 import tennis_tree
 from course_lib.figures.trees import draw_tree
+from course_lib.trees import ID3
 from course_lib.trees.model import TreeModel
 from course_lib.worked.text import bold, md
 from course_lib.worked.trees.pieces import majority
@@ -57,4 +58,5 @@ class PathExplorer(Explorer):
             asked += f"; no branch fits this {md(end.attribute)}"
         outcome = majority(end) if len(end.tree.classes) else bold(f"{end.prediction:.4g}")
         caption = f"{asked}, so {md(self.model.training_.target)} is {outcome}."
-        return Frame([draw_tree(self.model.root_, path=path)], caption)
+        measure = "entropy" if isinstance(self.model, ID3) else None
+        return Frame([draw_tree(self.model.root_, path=path, measure=measure)], caption)

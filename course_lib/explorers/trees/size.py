@@ -26,11 +26,14 @@ ALPHAS = (0, 0.004, 0.005, 0.006, 0.008, 0.01, 0.015, 0.02, 0.03, 0.05, 0.1, 0.2
 
 
 class ErrorCurves:
-    """Training and test error against a setting, with the current setting marked."""
+    """Training and validation error against a setting, with the current setting marked."""
 
     def __init__(self, canvas: Canvas, axes: Axes, settings: Sequence[float]) -> None:
         self.settings = settings
-        looks: dict[str, Any] = {"training": {"color": GREY, "ls": "--"}, "test": {"color": INK}}
+        looks: dict[str, Any] = {
+            "training": {"color": GREY, "ls": "--"},
+            "validation": {"color": INK},
+        }
         self.lines = [
             canvas.moving(axes.plot([], [], lw=2, label=name, **look)[0])
             for name, look in looks.items()
@@ -41,7 +44,7 @@ class ErrorCurves:
         axes.legend(ncols=2, frameon=False, borderpad=0, columnspacing=1, handlelength=1.5, **above)  # type: ignore[call-overload]
 
     def show(self, errors: Floats, at: int) -> None:
-        """`errors` is shaped (setting, 2): training, then test."""
+        """`errors` is shaped (setting, 2): training, then validation."""
         for line, curve in zip(self.lines, errors.T, strict=True):
             line.set_data(self.settings, curve)
         self.here.set_data([self.settings[at]] * 2, errors[at])
@@ -86,17 +89,17 @@ class _SizeExplorer(Explorer):
 
     def _frame(self, at: int, noise: float, setting: str) -> Frame:
         family = self.families[noise]
-        model, (training, test) = family.trees[at], family.errors[at]
+        model, (training, held_out) = family.trees[at], family.errors[at]
         self.sketch.show(model.tree_)
         self.regions.show_points(model.training_.X, model.training_.y)
         self.regions.paint_model(model)
         self.curves.show(100 * family.errors, at)
         caption = (
             f"{setting}: **{plural(model.n_leaves_, 'leaf', 'leaves')}**. The error is "
-            f"**{percent(training, 1)}** on the training rows and **{percent(test, 1)}** on the "
-            f"test rows (at best {percent(family.errors[:, 1].min(), 1)})."
+            f"**{percent(training, 1)}** on the training rows and **{percent(held_out, 1)}** on the "
+            f"validation rows (at best {percent(family.errors[:, 1].min(), 1)})."
         )
-        alt = "A tree, its regions over the training rows, and its training and test errors."
+        alt = "A tree, its regions, and its training and validation errors."
         return Frame([self.canvas.picture(alt)], caption)
 
 
@@ -186,12 +189,12 @@ class RegressionTreeExplorer(Explorer):
 
     def __init__(self) -> None:
         cars, weight, depths = datasets.auto_mpg(), "weight (lb)", range(13)
-        X_train, X_test, y_train, y_test = train_test_split(
+        X_train, X_valid, y_train, y_valid = train_test_split(
             cars[[weight]], cars["mpg"], stratify=False
         )
         whole = CARTRegressor().fit(X_train, y_train)
         self.trees = [whole.cut_at_depth(depth) for depth in depths]
-        parts = (X_train, y_train), (X_test, y_test)
+        parts = (X_train, y_train), (X_valid, y_valid)
         self.errors = np.array(
             [[np.mean((tree.predict(X) - y) ** 2) for X, y in parts] for tree in self.trees]
         )
@@ -207,13 +210,13 @@ class RegressionTreeExplorer(Explorer):
         super().__init__(depth=slider("greatest depth", depths[0], depths[-1], 1))
 
     def frame(self, depth: int) -> Frame:
-        model, (training, test) = self.trees[depth], self.errors[depth]
+        model, (training, held_out) = self.trees[depth], self.errors[depth]
         self.steps.set_data(self.weights, model.predict(self.weights[:, None]))
         self.curves.show(self.errors, depth)
         caption = (
             f"**{plural(model.n_leaves_, 'leaf', 'leaves')}**. The mean squared error is "
-            f"**{number(training, 1)}** on the training cars and **{number(test, 1)}** on the "
-            "test cars."
+            f"**{number(training, 1)}** on the training cars and **{number(held_out, 1)}** on the "
+            "validation cars."
         )
         if depth == 1:
             means = (

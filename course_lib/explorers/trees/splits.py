@@ -1,74 +1,15 @@
-"""Choosing one split: where to cut a number, and why many values fool the gain."""
+"""Why an attribute with many values fools the gain."""
 
 import numpy as np
 
 from course_lib import datasets
 from course_lib.explorers.base import Explorer, Frame
-from course_lib.explorers.controls import ladder, slider
+from course_lib.explorers.controls import ladder
 from course_lib.figures.canvas import Canvas
-from course_lib.figures.palette import ACCENT, GREY, INK, class_styles
+from course_lib.figures.palette import ACCENT, GREY, INK
 from course_lib.frozen import Stream
-from course_lib.trees import CART, ID3, gain_ratio, information_gain, split_information
-from course_lib.trees.candidates import best_of
-from course_lib.worked import Solution
-from course_lib.worked.text import frac, number, trimmed
-from course_lib.worked.trees.pieces import weighted_lines
-
-FLIPPER = "flipper length (mm)"
-
-
-class ThresholdExplorer(Explorer):
-    """Where does a cut of the penguins' flipper length leave the lowest Gini?"""
-
-    shares = (62, 38)
-
-    def __init__(self) -> None:
-        penguins = datasets.penguins().dropna(subset=[FLIPPER])
-        self.model = CART(max_depth=1).fit(penguins[[FLIPPER]], penguins["species"])
-        lengths, codes = self.model.training_.X[:, 0], self.model.training_.y
-        splits = self.model.candidates()
-        self.lowest = best_of(splits)[0].impurity
-
-        self.canvas = Canvas(rows=2, width=640, height=380, sharex=True)
-        birds, curve = self.canvas.axes
-        heights = codes + 0.6 * (Stream("flippers").uniform(len(codes)) - 0.5)
-        for code, (colour, marker) in enumerate(class_styles(self.model.classes_)):
-            own = codes == code
-            birds.plot(lengths[own], heights[own], marker, color=colour, ms=3.5, mew=0)
-        birds.set_yticks(range(len(self.model.classes_)), self.model.classes_)
-        # Between two neighbouring lengths, every threshold divides the rows alike.
-        ginis = [split.impurity for split in splits]
-        curve.stairs(ginis, np.unique(lengths), baseline=None, color=INK, lw=2)
-        curve.axhline(self.model.root_.impurity, color=GREY, ls="--", lw=1)
-        curve.text(176, self.model.root_.impurity + 0.02, "no split", color=GREY, ha="center")
-        curve.set(xlabel=FLIPPER, ylabel="weighted Gini", ylim=(0.25, 0.75))
-        self.cuts = [self.canvas.moving(a.axvline(200, color=ACCENT)) for a in (birds, curve)]
-        self.here = self.canvas.moving(curve.plot([], [], "o", color=ACCENT, ms=8)[0])
-        super().__init__(threshold=slider("threshold (mm)", 172.5, 230.5, 185.5, step=1.0))
-
-    def frame(self, threshold: float) -> Frame:
-        split = self.model.try_threshold(FLIPPER, threshold)
-        for cut in self.cuts:
-            cut.set_xdata([threshold] * 2)
-        self.here.set_data([threshold], [split.impurity])
-        by_class = zip(self.model.classes_, split.counts.T, strict=True)
-        sums = Solution().table(
-            ["", *(condition.text for condition in split.conditions)],
-            [
-                *([label, *map(trimmed, counts)] for label, counts in by_class),
-                ["Gini", *map(number, split.impurities)],
-            ],
-        )
-        name = r"\text{Gini}_{\text{split}}"
-        sums.formula(*weighted_lines(name, split.weights, split.impurities, split.impurity, 2, 1))
-        caption = (
-            f"A cut at {trimmed(threshold)} mm lowers the Gini from "
-            f"{number(self.model.root_.impurity)} to **{number(split.impurity)}**."
-        )
-        if np.isclose(split.impurity, self.lowest):
-            caption += " No cut does better."
-        alt = "Flipper lengths by species, over the weighted Gini of every threshold."
-        return Frame([self.canvas.picture(alt), sums], caption)
+from course_lib.trees import ID3, gain_ratio, information_gain, split_information
+from course_lib.worked.text import frac, number
 
 
 class ManyValuesExplorer(Explorer):

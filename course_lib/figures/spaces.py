@@ -1,0 +1,144 @@
+"""Still pictures for the lessons on trees: the space that a tree cuts, and measures of impurity."""
+
+from collections.abc import Mapping
+from itertools import product
+from math import prod
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from course_lib.encoding import Table
+from course_lib.errors import CourseError
+from course_lib.figures.canvas import Canvas
+from course_lib.figures.cuts import Plane
+from course_lib.figures.palette import ACCENT, BLUE, GREY, INK, class_styles, tint
+from course_lib.picture import Picture
+from course_lib.trees import CART, ID3
+from course_lib.trees.candidates import best_of
+from course_lib.trees.impurity import entropy, gini
+from course_lib.trees.predict import classify, descend
+from course_lib.worked.text import number, plural, trimmed
+
+MOST_CELLS = 60
+
+
+def draw_regions(models: Mapping[str, CART]) -> Picture:
+    """A panel for each named tree: its training rows, of two numeric attributes, in its regions."""
+    alone = len(models) == 1
+    canvas = Canvas(len(models), width=480 if alone else 350 * len(models), height=400)
+    said = []
+    for axes, (name, model) in zip(canvas.axes, models.items(), strict=True):
+        Plane(canvas, axes, model.training_).show(model.root_)
+        said.append(": ".join(filter(None, [name, plural(model.n_leaves_, "leaf", "leaves")])))
+        if name:
+            axes.set_title(said[-1], pad=24, fontsize=10, fontweight="bold")
+    return canvas.drawing(f"The rectangles of a tree over its training rows. {'; '.join(said)}.")
+
+
+def draw_cases(model: ID3, row: Table = None) -> Picture:
+    """A cell for every possible row of categories, in the colour that the tree predicts.
+
+    The training rows are markers, and `row` is a star.
+    """
+    training, attributes = model.training_, model.schema_.attributes
+    sizes = [len(attribute.categories or ()) for attribute in attributes]
+    if len(sizes) not in (2, 3, 4) or prod(sizes) > MOST_CELLS or np.isnan(training.X).any():
+        raise CourseError(
+            f"A grid holds 2 to 4 attributes and {MOST_CELLS} possible rows, with no missing "
+            f"value; this table has {len(sizes)} and {prod(sizes):,}. Use ID3Explorer(model)."
+        )
+    half = len(sizes) // 2  # the first attributes run down the page, and the others across
+    shape = prod(sizes[:half]), prod(sizes[half:])
+    cases = np.array(list(product(*map(range, sizes))), dtype=float)
+    rows, ends, _ = descend(model.tree_, cases)
+    leaves, codes = ends[rows.argsort()].reshape(shape), classify(model.tree_, cases).reshape(shape)
+
+    def cells(matrix: Any) -> Any:
+        flat = np.ravel_multi_index(tuple(matrix.T.astype(int)), sizes)
+        return np.unravel_index(flat, shape)[::-1]
+
+    canvas, styles = Canvas(width=520, height=430), class_styles(model.classes_)
+    axes = canvas.axes[0]
+    for (down, across), code in np.ndenumerate(codes):
+        look: Any = {"fc": tint(styles[code].colour), "ec": "white"}
+        axes.fill_between([across - 0.5, across + 0.5], down - 0.5, down + 0.5, **look)
+    down, across = np.nonzero(leaves[1:] != leaves[:-1])
+    axes.hlines(down + 0.5, across - 0.5, across + 0.5, color=INK, lw=2)
+    down, across = np.nonzero(leaves[:, 1:] != leaves[:, :-1])
+    axes.vlines(across + 0.5, down - 0.5, down + 0.5, color=INK, lw=2)
+    for code, (colour, marker) in enumerate(styles):
+        own = cells(training.X[training.y == code])
+        axes.plot(*own, marker, color=colour, ms=9, label=str(model.classes_[code]))
+    if row is not None:
+        if not ((new := model.schema_.encode(row)) >= 0).all():
+            raise CourseError("The grid has no cell for this row; give it values from the table.")
+        axes.plot(*cells(new), "*", color=INK, ms=14, label="new")
+    for axis, part, joint in (
+        (axes.yaxis, attributes[:half], ", "),
+        (axes.xaxis, attributes[half:], "\n"),
+    ):
+        names = [joint.join(map(str, c)) for c in product(*(a.categories or () for a in part))]
+        axis.set_ticks(range(len(names)), names, fontsize=9)
+        axis.set_label_text(", ".join(attribute.name for attribute in part))
+    axes.set(xlim=(-0.5, shape[1] - 0.5), ylim=(shape[0] - 0.5, -0.5))
+    axes.tick_params(length=0)
+    _legend_above(axes)
+    n_regions = plural(len(np.unique(leaves)), "region")
+    return canvas.drawing(f"A grid of all {len(cases)} possible rows, cut into {n_regions}.")
+
+
+def draw_impurities() -> Picture:
+    """Entropy, Gini and the error rate of a set of two classes, against the share of one."""
+    canvas, p = Canvas(width=560, height=360), np.linspace(0, 1, 201)
+    axes, counts = canvas.axes[0], np.c_[p, 1 - p]
+    curves = [
+        ("entropy", entropy(counts), INK, "-"),
+        ("Gini", gini(counts), ACCENT, "-"),
+        ("error rate", counts.min(axis=1), BLUE, "--"),
+    ]
+    for (name, curve, colour, dashes), lift in zip(curves, (0.03, 0.03, -0.24), strict=True):
+        axes.plot(p, curve, dashes, color=colour, lw=2)
+        axes.text(0.5, curve.max() + lift, name, color=colour, ha="center")
+    axes.set(xlim=(0, 1), ylim=(0, 1.12), xlabel="share of Yes rows", ylabel="impurity")
+    peaks = ", ".join(f"{name} {trimmed(curve.max())}" for name, curve, *_ in curves)
+    return canvas.drawing(
+        f"Three curves that are 0 at both ends, and peak at an even mix: {peaks}."
+    )
+
+
+def draw_thresholds(model: CART, attribute: str) -> Picture:
+    """A small table's rows along one numeric attribute, over the impurity of each threshold."""
+    training, j = model.training_, model.schema_.index(attribute)
+    cuts = [cut for cut in model.candidates(attribute) if cut.threshold is not None]
+    if not cuts:
+        raise CourseError(
+            f"{attribute!r} has no threshold; choose a numeric attribute that varies."
+        )
+    best = best_of(cuts)[0]
+    canvas = Canvas(rows=2, width=580, height=380, sharex=True, height_ratios=[1, 3])
+    line, curve = canvas.axes
+    for code, (colour, marker) in enumerate(class_styles(model.classes_)):
+        values = training.X[training.y == code, j]
+        line.plot(values, 0 * values, marker, c=colour, ms=11, label=str(model.classes_[code]))
+    line.set(yticks=[])
+    line.spines["left"].set_visible(False)
+    _legend_above(line)
+    thresholds, left = np.array([(cut.threshold, cut.impurity) for cut in cuts]).T
+    for cut, threshold in zip(cuts, thresholds, strict=True):
+        colour = ACCENT if cut is best else GREY
+        line.axvline(threshold, color=colour, ls="-" if cut is best else ":")
+        under = {"xytext": (0, -16), "textcoords": "offset points", "ha": "center", "size": 9}
+        curve.annotate(trimmed(cut.impurity), (threshold, cut.impurity), color=colour, **under)  # type: ignore[arg-type]
+    curve.plot(thresholds, left, "o", color=INK)
+    curve.plot(best.threshold or 0, best.impurity, "o", color=ACCENT, ms=10)
+    curve.set_xticks(thresholds, map(trimmed, thresholds))
+    curve.margins(y=0.25)
+    curve.set(xlabel=f"threshold on {attribute}", ylabel=f"weighted {model.criterion.title()}")
+    lowest = f"The lowest is {number(best.impurity)}, for {best.conditions[0]}."
+    return canvas.drawing(f"The rows in order, over the impurity of {len(cuts)} cuts. {lowest}")
+
+
+def _legend_above(axes: Axes) -> None:
+    look: Any = {"borderaxespad": 0.1, "handletextpad": 0.1, "columnspacing": 0.8}
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, frameon=False, **look)
