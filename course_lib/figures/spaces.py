@@ -29,7 +29,9 @@ def draw_regions(models: Mapping[str, CART]) -> Picture:
     canvas = Canvas(len(models), width=480 if alone else 350 * len(models), height=400)
     said = []
     for axes, (name, model) in zip(canvas.axes, models.items(), strict=True):
-        Plane(canvas, axes, model.training_).show(model.root_)
+        plane = Plane(canvas, axes, model.training_)
+        plane.show(model.root_)
+        plane.cuts.set_linewidth(1.3 if model.n_leaves_ < 10 else 0.5)  # thin strips stay open
         said.append(": ".join(filter(None, [name, plural(model.n_leaves_, "leaf", "leaves")])))
         if name:
             axes.set_title(said[-1], pad=24, fontsize=10, fontweight="bold")
@@ -67,9 +69,9 @@ def draw_cases(model: ID3, row: Table = None) -> Picture:
     axes.hlines(down + 0.5, across - 0.5, across + 0.5, color=INK, lw=2)
     down, across = np.nonzero(leaves[:, 1:] != leaves[:, :-1])
     axes.vlines(across + 0.5, down - 0.5, down + 0.5, color=INK, lw=2)
-    for code, (colour, marker) in enumerate(styles):
-        own = cells(training.X[training.y == code])
-        axes.plot(*own, marker, color=colour, ms=9, label=str(model.classes_[code]))
+    for at, (colour, marker) in enumerate(styles):
+        own = cells(training.X[training.y == at])
+        axes.plot(*own, marker, color=colour, ms=9, label=str(model.classes_[at]))
     if row is not None:
         if not ((new := model.schema_.encode(row)) >= 0).all():
             raise CourseError("The grid has no cell for this row; give it values from the table.")

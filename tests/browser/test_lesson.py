@@ -7,7 +7,7 @@ from course_lib.explorers.trees import EntropyExplorer
 from tests.browser.driver import Notebook, call, sliders
 
 LESSON = "02-decision-trees.ipynb"
-EXPLORERS = 4
+EXPLORERS = 5
 
 
 @pytest.fixture(scope="module")

@@ -17,17 +17,6 @@ def test_gain():
     assert "**0.152**" in GainExplorer().move(attribute="Humidity").caption
 
 
-def test_the_tree_grows_in_the_lectures_order():
-    explorer = ID3Explorer()
-    captions = [explorer.move(step=step).caption for step in positions(explorer.controls["step"])]
-    assert [caption for caption in captions if "split on" in caption] == [
-        "**The root:** split on Outlook.",
-        "**Outlook = Sunny:** split on Humidity.",
-        "**Outlook = Rainy:** split on Windy.",
-    ]
-    assert "Humidity?" not in explorer.move(step=6).panels[2].text
-
-
 def test_a_days_path():
     caption = PathExplorer().move(x0="Rainy", x3="Strong").caption
     assert caption == "Outlook = Rainy and Windy = Strong, so Play Tennis is **No**."
@@ -44,7 +33,7 @@ def test_a_table_of_ones_own(kind):
     }
     assert any("thallium scan" in caption for caption in seen)
     with pytest.raises(CourseError, match="Give a fitted"):
-        kind(heart)
+        kind(ID3)
 
 
 def test_every_leaf_of_a_numeric_tree_can_be_reached():

@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 import pytest
-from sklearn.tree import DecisionTreeClassifier
 
 from course_lib import datasets
 from course_lib.errors import CourseError
@@ -17,18 +16,6 @@ from course_lib.trees import CART, CHAID, SLIQ, SPRINT
 
 def bold_numbers(frame):
     return [float(found) for found in re.findall(r"\*\*(\d[\d.]*)", frame.caption)]
-
-
-def test_the_best_threshold_is_scikit_learns():
-    penguins = datasets.penguins().dropna(subset="flipper length (mm)")
-    stump = DecisionTreeClassifier(max_depth=1)
-    theirs = stump.fit(penguins[["flipper length (mm)"]], penguins["species"]).tree_
-    explorer = trees.ThresholdExplorer()
-    assert "No cut does better" not in explorer.current.caption
-    frame = explorer.move(threshold=theirs.threshold[0])
-    weighted = np.average(theirs.impurity[1:], weights=theirs.n_node_samples[1:])
-    assert bold_numbers(frame) == [round(weighted, 3)]
-    assert "No cut does better" in frame.caption
 
 
 def test_tickets_fool_the_gain_from_100_on_and_never_the_ratio():

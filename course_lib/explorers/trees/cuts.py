@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.transforms import Bbox
 
 from course_lib import datasets
+from course_lib.arrays import Floats
 from course_lib.encoding import Schema
 from course_lib.errors import CourseError, listed
 from course_lib.explorers.base import Frame
@@ -111,16 +112,17 @@ class ThresholdExplorer(_Building):
 
     def _grips(self, nodes: dict[Place, Node], boxes: dict[Node, Bbox], at: Place) -> list[Handle]:
         """A ring on each cut, and an arrow at the selected region's edge for each new cut."""
-        handles, rings = [], []
+        handles = []
+        rings: list[Floats] = []
         for j, name in enumerate(self.model.schema_.names):
-            arrows = []
+            arrows: list[Floats] = []
             for place, node in nodes.items():
-                made = node.attribute == name and node.threshold is not None
-                if made or (place == at and len(node.record.site.sweep(j)[0])):
+                cut = node.threshold if node.attribute == name else None
+                if cut is not None or (place == at and len(node.record.site.sweep(j)[0])):
                     box = boxes[node]
-                    start, end = segment(box, j, node.threshold if made else box.min[j])
+                    start, end = segment(box, j, box.min[j] if cut is None else cut)
                     point = start + ALONG[node.depth % len(ALONG)] * (end - start)
-                    (rings if made else arrows).append(point)
+                    (arrows if cut is None else rings).append(point)
                     called = f"cut{j}{''.join(map(str, place))}"
                     handles.append(Handle(called, f"{spoken(node)}: cut {name}", *point.tolist()))
             self.arrows[j].set_data(*np.reshape(arrows, (-1, 2)).T)

@@ -96,8 +96,8 @@ class _SizeExplorer(Explorer):
         self.curves.show(100 * family.errors, at)
         caption = (
             f"{setting}: **{plural(model.n_leaves_, 'leaf', 'leaves')}**. The error is "
-            f"**{percent(training, 1)}** on the training rows and **{percent(held_out, 1)}** on the "
-            f"validation rows (at best {percent(family.errors[:, 1].min(), 1)})."
+            f"**{percent(training, 1)}** on the training rows and **{percent(held_out, 1)}** on "
+            f"the validation rows (at best {percent(family.errors[:, 1].min(), 1)})."
         )
         alt = "A tree, its regions, and its training and validation errors."
         return Frame([self.canvas.picture(alt)], caption)
@@ -181,7 +181,7 @@ class ResampleExplorer(Explorer):
         else:
             caption += f"Draw 0 is the first {self.N_ROWS} penguins, with none swapped."
         picture = self.canvas.picture("The regions of a tree of depth 2 over its penguins.")
-        return Frame([picture, draw_tree(model.root_)], caption)
+        return Frame([picture, draw_tree(model.root_, measure="gini")], caption)
 
 
 class RegressionTreeExplorer(Explorer):

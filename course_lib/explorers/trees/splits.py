@@ -28,7 +28,7 @@ class ManyValuesExplorer(Explorer):
             k: np.bincount(queue % k * 2 + y, minlength=2 * k).reshape(k, 2) for k in self.N_VALUES
         }
 
-        self.canvas = Canvas(2, width=960, height=330, sharey=True)
+        self.canvas = Canvas(2, width=960, height=330)
         self.marks = []
         measures = {"gain (bits)": information_gain, "gain ratio": gain_ratio}
         for axes, (name, measure) in zip(self.canvas.axes, measures.items(), strict=True):
