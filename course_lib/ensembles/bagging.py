@@ -199,6 +199,7 @@ class Bagging(EnsembleClassifier):
         return votes
 
     def _staged_proba(self, matrix: Floats) -> Iterator[Floats]:
+        """Each class's share of the votes after one member, after two, and so on."""
         votes = np.zeros((len(matrix), len(self.classes_)))
         for n, ballot in enumerate(each_ballot(self.members_, matrix), start=1):
             votes += ballot

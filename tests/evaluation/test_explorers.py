@@ -21,7 +21,7 @@ def test_true_negatives_leave_precision_recall_and_f1_alone():
 
 def test_flipping_the_layout_moves_precision_from_a_column_to_a_row():
     explorer = explorers.LayoutExplorer()
-    assert bold(explorer) == ["predicted", "0.750", "column"]
+    assert bold(explorer, rows="actual") == ["predicted", "0.750", "column"]
     assert bold(explorer, rows="predicted") == ["predicted", "0.750", "row"]
     assert bold(explorer, measure="recall") == ["actual", "0.889", "column"]
 
@@ -30,6 +30,19 @@ def test_always_no_wins_when_the_disease_is_rare():
     explorer = explorers.PrevalenceExplorer()
     assert bold(explorer, prevalence=1) == ["0.900", "0.900", "0.083", "0.990"]
     assert bold(explorer, specificity=99)[2] == "0.476"
+
+
+def test_the_threshold_trades_precision_against_recall():
+    explorer = explorers.TradeOffExplorer()
+    by_hand = {
+        0.25: (5 / 9, 1),
+        0.5: (4 / 6, 0.8),
+        0.6: (0.8, 0.8),
+        0.65: (0.75, 0.6),
+        0.75: (1, 0.6),
+    }
+    for threshold, both in by_hand.items():
+        assert bold(explorer, threshold=threshold) == [f"{share:.3f}" for share in both]
 
 
 def test_beta_changes_the_winner():

@@ -160,3 +160,10 @@ def test_a_comparison_and_its_folds():
     precision = compare_models(models, X, y, metric="precision", positive="b")
     assert "The mean of Majority class is undefined" in str(explain(precision))
     assert "undefined" in texts(draw(precision))
+
+
+def test_a_matrix_can_carry_a_key_to_its_colours():
+    matrix = ConfusionMatrix([[1, 2], [3, 4]], ["ham", "<spam>"], positive="<spam>")
+    keyed = draw(matrix, key=True).svg
+    assert all(f">{words}<" in keyed for words in ("Actual ham", "Darker: predicted &lt;spam&gt;"))
+    assert "Darker" not in draw(matrix).svg

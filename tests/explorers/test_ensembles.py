@@ -52,11 +52,12 @@ def test_fewer_attributes_give_worse_trees_and_a_better_vote(built):
 
 def test_importances_mislead(built):
     explorer = built(ensembles.ImportanceExplorer)
-    none, coin, noise, copy = explorer.importances.values()
-    assert (noise[0] < noise[0, -1]).sum() > 13 / 2
-    assert coin[0, -1] < noise[0, -1] / 2
-    assert max(coin[1, -1], noise[1, -1]) < 0.005
-    assert (copy[:, explorer.copied] < 0.9 * none[:, explorer.copied]).all()
+    plain, copy = explorer.importances.values()
+    noise, coin, absent = plain[0, 13:]
+    assert (plain[0, :13] < noise).sum() > 13 / 2
+    assert absent == 0 < coin < noise / 2
+    assert plain[1, 13:].max() < 0.005
+    assert (copy[:, explorer.copied] < 0.9 * plain[:, explorer.copied]).all()
 
 
 def test_five_stumps_fit_the_moons(built):

@@ -11,7 +11,7 @@ def arrows(picture):
 @pytest.mark.parametrize("flow", [flows.draw_bagging_flow, flows.draw_forest_flow])
 def test_each_tree_has_its_own_sample_and_no_tree_feeds_another(flow):
     into_trees = {arrow for arrow in arrows(flow()) if arrow[1].startswith("tree")}
-    assert into_trees == {(f"sample {at}", f"tree {at}") for at in "12B"}
+    assert into_trees == {(f"sample {at}", f"tree {at}") for at in "12T"}
     assert flow().width <= 600
 
 

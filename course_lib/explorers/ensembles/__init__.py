@@ -20,6 +20,7 @@ from course_lib.explorers.ensembles.gradient import (
     ResidualExplorer,
     ScoreExplorer,
 )
+from course_lib.explorers.ensembles.variance import VarianceExplorer
 
 __all__ = [
     "AdaBoostExplorer",
@@ -33,5 +34,6 @@ __all__ = [
     "ResidualExplorer",
     "ReweightExplorer",
     "ScoreExplorer",
+    "VarianceExplorer",
     "VoteExplorer",
 ]

@@ -1,5 +1,7 @@
 """Sliders for bagging: a bootstrap sample, trees against their vote, and the out-of-bag error."""
 
+from itertools import count
+
 import numpy as np
 
 from course_lib import datasets
@@ -30,13 +32,20 @@ class BootstrapExplorer(Explorer):
 
     def __init__(self) -> None:
         self.seeds = tree_seeds(0, 20)
-        self.canvas = canvas = Canvas(height=300)
+        self.canvas = canvas = Canvas(width=600, height=280)
         (axes,) = canvas.axes
-        axes.set(xlim=(0, 1), ylim=(-0.35, 6.3), xticks=[], yticks=range(7))
-        axes.set(xlabel="the rows of the table, from first to last", ylabel="times drawn")
+        axes.set(xlim=(0, 1), ylim=(-0.35, 6.3), yticks=range(7))
+        axes.set(xlabel="row of the table", ylabel="times drawn")
         self.bars = moving_line(canvas, axes, c=GREY, lw=6, solid_capstyle="butt", label="drawn")
         self.crosses = moving_line(canvas, axes, ls="", marker="X", c=ACCENT, label="out of bag")
         legend_above(axes)
+        axes.set_xticks([0.5], [" "])  # room for the row numbers, which change with n
+        axes.tick_params(axis="x", length=0)
+        self.numbers = [
+            canvas.moving(axes.text(0, -0.5, "", ha="center", va="top")) for _ in range(10)
+        ]
+        for text in self.numbers:
+            text.set_in_layout(False)
         super().__init__(
             sample=slider("Sample", 1, len(self.seeds), 1),
             n=ladder("Rows n", [2, 3, 6, 10, 20, 50, 100, 200], 10),
@@ -46,9 +55,12 @@ class BootstrapExplorer(Explorer):
         drawn = bootstrap(n, n, self.seeds[[sample - 1]])[0]
         times, x = np.bincount(drawn, minlength=n), (np.arange(n) + 0.5) / n
         self.bars.set_data(*broken(np.array([[x, 0 * x], [x, times]]).transpose(2, 0, 1)))
-        self.bars.set_linewidth(min(350 / n, 60))
+        self.bars.set_linewidth(min(230 / n, 50))
         self.crosses.set_data(x[times == 0], times[times == 0])
         self.crosses.set_markersize(12 if n <= 20 else 6)
+        every = 1 if n <= 10 else n // 10
+        for row, text in zip(count(every, every), self.numbers):
+            text.set(x=(row - 0.5) / n, text=str(row) if row <= n else "")
         left_out = int((times == 0).sum())
         words = f"Drawn: rows {', '.join(map(str, np.sort(drawn) + 1))}. " if n <= 10 else ""
         words += (
@@ -71,10 +83,10 @@ class VoteExplorer(Explorer):
 
         self.canvas = canvas = Canvas(2)
         self.tree = WeightedRegions(canvas, canvas.axes[0], X, y, area=18)
-        self.vote = Regions(canvas, canvas.axes[1], X, y, legend=False)
+        self.vote = Regions(canvas, canvas.axes[1], X, y)
         canvas.axes[0].set_title("the newest tree", loc="right", fontsize=11)
         canvas.axes[1].set_title("the vote of all so far", loc="right", fontsize=11)
-        super().__init__(trees=slider("Trees", 1, N_TREES, 3))
+        super().__init__(trees=slider("Trees", 1, N_TREES, N_TREES))
 
     def frame(self, trees: int) -> Frame:
         self.tree.weigh(self.model.times_drawn_[trees - 1].astype(float))
@@ -108,7 +120,7 @@ class OutOfBagExplorer(Explorer):
         names = ["training", "test", "out of bag"]
         self.plot = StagePlot(canvas, canvas.axes[1], names, ylim=(-0.01, 0.25))
         canvas.axes[1].set(xlim=(-2, N_TREES + 3), xlabel="trees", ylabel="error")
-        super().__init__(trees=slider("Trees", 1, N_TREES, 10))
+        super().__init__(trees=slider("Trees", 1, N_TREES, N_TREES))
 
     def frame(self, trees: int) -> Frame:
         votes = self.votes[trees - 1]

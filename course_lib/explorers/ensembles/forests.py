@@ -1,23 +1,22 @@
 """Sliders for random forests: attributes per split, and how importances mislead."""
 
-from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
 
 from course_lib import datasets
 from course_lib.arrays import Floats, first_best
 from course_lib.ensembles import RandomForest, permutation_importance
 from course_lib.evaluation import train_test_split
 from course_lib.explorers.base import Explorer, Frame
-from course_lib.explorers.controls import choice, ladder
-from course_lib.explorers.ensembles.examples import UP_TO_300, parted
+from course_lib.explorers.controls import ladder, toggle
+from course_lib.explorers.ensembles.examples import parted
 from course_lib.figures.canvas import Canvas, broken, moving_line
 from course_lib.figures.ensembles.importances import ranked
-from course_lib.figures.ensembles.moving import StagePlot
-from course_lib.figures.palette import ACCENT, GREY, INK
+from course_lib.figures.ensembles.stages import legend_above
+from course_lib.figures.palette import ACCENT, GREEN, GREY, INK
 from course_lib.frozen import Stream
 from course_lib.trees import CART
 from course_lib.worked.text import number, percent, plural
@@ -49,82 +48,86 @@ class ForestExplorer(Explorer):
 
     def __init__(self) -> None:
         X, y = parted(datasets.heart_disease())
-        self.names, sizes, most = list(map(str, X)), [1, 2, 3, 5, 8, 13], 200
+        self.names, sizes = list(map(str, X)), [1, 2, 3, 5, 8, 13]
         self.errors, self.roots = {}, {}
         for size in sizes:
-            forest = RandomForest(most, max_features=size, random_state=1).fit(X, y)
+            forest = RandomForest(200, max_features=size, random_state=1).fit(X, y)
             left_out = forest.times_drawn_ == 0
             wrong = (first_best(forest.ballots(X)) != forest.training_.y) & left_out
-            alone = wrong.sum(axis=1).cumsum() / left_out.sum(axis=1).cumsum()
-            self.errors[size] = alone, forest.staged_oob_error_
-            trees = [tree for tree in forest.estimators_ if isinstance(tree, CART)]
-            self.roots[size] = [tree.root_.attribute for tree in trees]
+            self.errors[size] = wrong.sum() / left_out.sum(), forest.oob_error_
+            roots = [tree.root_.attribute for tree in forest.estimators_ if isinstance(tree, CART)]
+            self.roots[size] = np.array([roots.count(name) for name in self.names]) / len(roots)
 
-        self.canvas = canvas = Canvas(2, height=380, width_ratios=[2, 3])
+        self.canvas = canvas = Canvas(2, width=940, height=380)
         left, right = canvas.axes
         self.bars = _Bars(canvas, left, self.names)
-        left.set(xlim=(0, 1), xlabel="share of the roots", xticks=[0, 0.5, 1])
-        self.plot = StagePlot(canvas, right, ["average tree", "vote"], ylim=(0.1, 0.45))
-        right.set(xlim=(-4, most + 6), xlabel="trees", ylabel="out-of-bag error")
-        super().__init__(
-            size=ladder("Attributes per split", sizes, 13),
-            trees=ladder("Trees", [n for n in UP_TO_300 if n <= most], most),
-        )
+        bagging = self.roots[len(self.names)], -np.arange(len(self.names))
+        canvas.moving(*left.plot(*bagging, "|", c=ACCENT, ms=11, mew=2, label="bagging", zorder=3))
+        left.set(xlim=(-0.01, 0.5), xlabel="share of the roots")
+        legend_above(left)
+        alone, together = np.transpose(list(self.errors.values()))
+        right.plot(sizes, alone, "s--", c=GREEN, label="average tree")
+        right.plot(sizes, together, "o-", c=INK, label="vote")
+        right.set(xticks=sizes, xlabel="m, attributes per split", ylabel="out-of-bag error")
+        right.set_ylim(0.1, 0.32)
+        right.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        legend_above(right)
+        self.rings = moving_line(canvas, right, marker="o", ms=13, mfc="none", ls=":", c=ACCENT)
+        super().__init__(size=ladder("Attributes per split", sizes, 3))
 
-    def frame(self, size: int, trees: int) -> Frame:
-        roots = Counter(self.roots[size][:trees])
-        self.bars.show(np.array([roots[name] / trees for name in self.names]))
-        alone, together = self.plot.show(trees, *self.errors[size])
+    def frame(self, size: int) -> Frame:
+        self.bars.show(self.roots[size])
+        self.rings.set_data([size, size], self.errors[size])
+        alone, together = self.errors[size]
         words = (
             f"{'All 13 attributes at each split: plain bagging. ' * (size == len(self.names))}"
-            f"The roots test {plural(len(roots), 'attribute')}. Out-of-bag error of the "
-            f"average tree: **{percent(alone, 1)}**; of the vote: **{percent(together, 1)}**."
+            f"The 200 roots test {plural(int((self.roots[size] > 0).sum()), 'attribute')}. "
+            f"Out-of-bag error of the average tree: **{percent(alone, 1)}**; of the vote: "
+            f"**{percent(together, 1)}**."
         )
-        return Frame([self.canvas.picture("What the roots test, and errors by trees.")], words)
+        return Frame([self.canvas.picture("What the roots test, and errors against m.")], words)
 
 
 class ImportanceExplorer(Explorer):
-    """Add a column that tells nothing new to the heart table. Does it seem important?"""
+    """Add columns that tell nothing new to the heart table. Do they seem important?"""
 
     def __init__(self) -> None:
         X, y = parted(datasets.heart_disease())
-        uniform = Stream("added column", 0).uniform(len(X))
-        columns: dict[str, Any] = {
-            "nothing": 0.0,  # a constant, on which no tree can split
-            "a coin toss": np.round(uniform),
-            "a random number": uniform,
-            f"a copy of {COPIED}": X[COPIED],
+        stream = Stream("added column", 0)
+        useless = {
+            "random number": stream.uniform(len(X)),
+            "coin toss": stream.integers(0, 2, len(X)),
         }
         self.importances = {}
-        for added, column in columns.items():
-            X_train, X_test, y_train, y_test = train_test_split(X.assign(added=column), y, 0.4)
+        for copied in (False, True):
+            copy = X[COPIED] if copied else 0.0  # no tree can split on a constant
+            table = X.assign(**useless, copy=copy)
+            X_train, X_held, y_train, y_held = train_test_split(table, y, 0.4)
             forest = RandomForest(random_state=0).fit(X_train, y_train)
-            shuffled = permutation_importance(forest, X_test, y_test, 10, random_state=0)
-            self.importances[added] = np.array(
+            shuffled = permutation_importance(forest, X_held, y_held, 10, random_state=0)
+            self.importances[copied] = np.array(
                 [forest.feature_importances_, shuffled.importances_mean]
             )
-        self.order = [*ranked(self.importances["nothing"][0, :-1]), len(X.columns)]
-        self.copied = list(X).index(COPIED)
+        self.n_real, self.copied = len(X.columns), list(X).index(COPIED)
+        real = ranked(self.importances[False][0, : self.n_real])
+        self.order = [*real, *range(self.n_real, self.n_real + 3)]
 
-        self.canvas = canvas = Canvas(2, height=380, sharey=True)
-        names = [[*X, "the added column"][j] for j in self.order]
-        self.bars = [_Bars(canvas, axes, names, marked=1) for axes in canvas.axes]
+        self.canvas = canvas = Canvas(2, width=940, height=400)
+        names = [[*X, *useless, "copy, if added"][j] for j in self.order]
+        self.bars = [_Bars(canvas, axes, names, marked=3) for axes in canvas.axes]
         canvas.axes[0].set(xlim=(0, 0.18), xlabel="impurity importance")
         canvas.axes[1].set(xlim=(-0.03, 0.06), xlabel="permutation importance")
-        super().__init__(added=choice("Add", list(columns)))
+        super().__init__(copied=toggle(f"Add a copy of {COPIED}"))
 
-    def frame(self, added: str) -> Frame:
-        impurity, shuffled = self.importances[added]
+    def frame(self, copied: bool) -> Frame:
+        impurity, shuffled = self.importances[copied]
         for bars, lengths in zip(self.bars, (impurity, shuffled), strict=True):
             bars.show(lengths[self.order])
+        noise, coin, _ = impurity[self.n_real :]
         words = (
-            f"Importance of {COPIED}: {number(impurity[self.copied])} by impurity, "
-            f"{number(shuffled[self.copied])} by permutation."
+            f"By impurity, the random number has **{number(noise)}** and beats "
+            f"{(impurity[: self.n_real] < noise).sum()} of the {self.n_real} real attributes; the "
+            f"coin toss has **{number(coin)}**. The {COPIED} has {number(impurity[self.copied])} "
+            f"by impurity and {number(shuffled[self.copied])} by permutation."
         )
-        if impurity[-1]:
-            beaten = int((impurity < impurity[-1]).sum())
-            words += (
-                f" Of the added column: **{number(impurity[-1])}** by impurity, which beats "
-                f"{beaten} of the 13 attributes, and **{number(shuffled[-1])}** by permutation."
-            )
         return Frame([self.canvas.picture("Two kinds of importance, as bars.")], words)

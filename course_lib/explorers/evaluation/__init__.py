@@ -13,6 +13,7 @@ from course_lib.explorers.evaluation.ranking import (
     StaircaseExplorer,
 )
 from course_lib.explorers.evaluation.thresholds import CostExplorer, ThresholdExplorer
+from course_lib.explorers.evaluation.trade_off import TradeOffExplorer
 
 __all__ = [
     "BetaExplorer",
@@ -25,4 +26,5 @@ __all__ = [
     "SeparationExplorer",
     "StaircaseExplorer",
     "ThresholdExplorer",
+    "TradeOffExplorer",
 ]

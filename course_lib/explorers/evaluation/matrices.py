@@ -31,8 +31,8 @@ def share(top: int, rest: int, value: float) -> str:
     return f"{top:,}/{top + rest:,} = **{number(value)}**"
 
 
-def _layout() -> Control:
-    return choice("Rows are", ["actual", "predicted"])
+def _layout(rows: str = "actual") -> Control:
+    return choice("Rows are", ["actual", "predicted"], rows)
 
 
 class OutcomesExplorer(Explorer):
@@ -81,7 +81,9 @@ class LayoutExplorer(Explorer):
 
     def __init__(self) -> None:
         self.matrix = hundred_patients()
-        super().__init__(rows=_layout(), measure=choice("Measure", ["precision", "recall"]))
+        super().__init__(
+            rows=_layout("predicted"), measure=choice("Measure", ["precision", "recall"])
+        )
 
     def frame(self, rows: str, measure: str) -> Frame:
         four = self.matrix.outcomes()
@@ -103,7 +105,7 @@ class PrevalenceExplorer(Explorer):
     shares = (4, 6)
 
     def __init__(self) -> None:
-        self.canvas = Canvas(width=620, height=330)
+        self.canvas = Canvas(width=600, height=330)
         axes, moving = self.canvas.axes[0], self.canvas.moving
         self.percents = np.arange(1, 51)
         axes.plot(self.percents, 1 - self.percents / 100, "--", color=GREY)
@@ -114,7 +116,7 @@ class PrevalenceExplorer(Explorer):
         names = ["Accuracy of always No", "Accuracy of the test", "Precision of the test"]
         axes.legend(axes.lines[:3], names, loc="lower right", frameon=False, fontsize=9.5)
         super().__init__(
-            prevalence=slider("Prevalence (%)", 1, 50, 27),
+            prevalence=slider("Prevalence (%)", 1, 50, 1),
             specificity=slider("Specificity (%)", 80, 99, 90),
         )
 
@@ -147,23 +149,20 @@ class BetaExplorer(Explorer):
             "eager": hundred_patients().outcomes(),
             "cautious": Outcomes(tp=18, fp=1, fn=9, tn=72),
         }
-        self.canvas = Canvas(width=940, height=340)
+        self.canvas = Canvas(width=600, height=340)
         axes, betas = self.canvas.axes[0], np.geomspace(0.1, 10, 60)
         for (name, test), colour, dashes in zip(
             self.tests.items(), (GREEN, PINK), ("-", "--"), strict=True
         ):
-            label = (
-                f"The {name} test\nprecision {number(test.precision())}\n"
-                f"recall {number(test.recall())}"
-            )
+            label = f"{name}: FP {test.fp}, FN {test.fn}"
             scores = [test.f_score(beta) for beta in betas]
             axes.plot(betas, scores, dashes, color=colour, lw=3, label=label)
-        axes.set(xscale="log", xticks=[0.1, 0.5, 1, 2, 10], ylim=(0.6, 1), ylabel="F score")
-        axes.set_xlabel("← precision counts more        β        recall counts more →")
-        self.canvas.figure.legend(loc="outside right center", frameon=False, labelspacing=1.5)
+        axes.set(xscale="log", xticks=[0.1, 0.5, 1, 2, 10], ylim=(0.6, 1.03), ylabel="F score")
+        axes.set_xlabel("← precision matters      β      recall matters →")
+        axes.legend(loc="upper right", frameon=False)
         self.points = self.canvas.moving(axes.plot([], [], "o:", color=ACCENT, ms=8)[0])
         rungs = [0.1, 0.15, 0.25, 0.35, 0.5, 0.65, 0.8, 0.9, 1, 1.25, 1.5, 2, 3, 4, 6, 10]
-        super().__init__(beta=ladder("β", rungs, 1))
+        super().__init__(beta=ladder("β", rungs, 2))
 
     def frame(self, beta: float) -> Frame:
         scores = {name: test.f_score(beta) for name, test in self.tests.items()}
@@ -208,4 +207,4 @@ class RegionsExplorer(Explorer):
             else f"{name} of {md(label)} = {share(*parts)}."
             for name, parts in measures.items()
         ]
-        return Frame([draw_matrix(matrix, label, rows), notes], " ".join(sentences))
+        return Frame([draw_matrix(matrix, label, rows, key=True), notes], " ".join(sentences))

@@ -17,14 +17,14 @@ MODEL = {"fillcolor": tint(GREEN, 0.2), "color": GREEN}
 JOIN = {"fillcolor": tint(ACCENT, 0.15), "color": ACCENT}
 WORDS = {"shape": "plaintext", "style": "", "height": "0.3"}
 
-MEMBERS = ("1", "2", "B")
+MEMBERS = ("1", "2", "T")
 
 
 def draw_bagging_flow() -> Picture:
     """Bootstrap samples, a tree on each, and their vote."""
     return laid_out(
         _bagging("grown in full"),
-        "Bagging as a flow. The training rows give B bootstrap samples. A tree is grown in full on "
+        "Bagging as a flow. The training rows give T bootstrap samples. A tree is grown in full on "
         "each. Every tree predicts the class of a new row, and the majority vote is the answer.",
     )
 
@@ -71,7 +71,7 @@ def _bagging(growth: str) -> graphviz.Digraph:
     graph.edge("vote", "answer")
     with graph.subgraph(graph_attr={"rank": "same"}, edge_attr={"style": "invis"}) as level:
         level.node("more", "…", width="0.2", margin="0", **WORDS)
-        _chain(level, ["sample 1", "sample 2", "more", "sample B"])
+        _chain(level, ["sample 1", "sample 2", "more", "sample T"])
     return graph
 
 

@@ -57,12 +57,17 @@ class _Grid:
 
 @draw.register
 def draw_matrix(
-    matrix: ConfusionMatrix, label: Any = None, rows: str = "actual", ring: str | None = None
+    matrix: ConfusionMatrix,
+    label: Any = None,
+    rows: str = "actual",
+    ring: str | None = None,
+    key: bool = False,
 ) -> Picture:
     """The counts and their totals, with "actual" or "predicted" classes as `rows`.
 
     Given a class, or if the matrix has a positive one, its TP, FP, FN and TN are lit. `ring`
-    outlines the cells that its "precision" or its "recall" divides by.
+    outlines the cells that its "precision" or its "recall" divides by. `key` says what the colours
+    of a lit class mean.
     """
     label = matrix.positive if label is None else label
     counts, columns = matrix.laid_out(rows)
@@ -84,6 +89,9 @@ def draw_matrix(
     if label is not None:
         four = matrix.outcomes(label)
         alt += f" For {label}: TP {four.tp}, FP {four.fp}, FN {four.fn}, TN {four.tn}."
+    if key and lit is not None:
+        parts += _key(width / 2, height, names[lit], names[1 - lit] if len(names) == 2 else "other")
+        height += 56
     if len(shown) < len(matrix.labels):
         note = f"Shows {len(shown)} of the {len(matrix.labels)} classes. Totals count them all."
         parts.append(_text(width / 2, height + 8, note, 17))
@@ -140,6 +148,16 @@ def _totals(grid: _Grid, of_rows: Any, of_columns: Any, total: int) -> list[str]
         x, y = grid.centre(at, at)
         parts.append(_text(right, y, f"{of_rows[at]:,}", 19, grey))
         parts.append(_text(x, bottom, f"{of_columns[at]:,}", 19, grey))
+    return parts
+
+
+def _key(middle: float, top: int, name: str, rest: str) -> list[str]:
+    parts = [_text(middle, top + 40, f"Darker: predicted {name}", 15)]
+    for left, region, words in ((middle - 150, "TP", name), (middle + 5, "FP", rest)):
+        parts.append(
+            f'<rect x="{left}" y="{top + 6}" width="16" height="16" fill="{FILLS[region]}"/>'
+        )
+        parts.append(_text(left + 22, top + 14, f"Actual {words[:7]}", 15, 'text-anchor="start"'))
     return parts
 
 
