@@ -1,9 +1,10 @@
 """AdaBoost (Freund and Schapire, 1997), and SAMME (Zhu and others, 2009) for many classes."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -70,6 +71,13 @@ class Round:
         return np.maximum(scaled / scaled.sum(), LEAST_WEIGHT * (self.weights > 0))
 
 
+def judge(stump: Classifier, training: Training, weights: Floats, rate: float = 1.0) -> Round:
+    """A stump's mistakes on the weighted rows, its error ε and its vote α."""
+    wrong = stump._predict_codes(training.X) != training.y
+    error = float(weights @ wrong)  # adds up the weights of the wrong rows
+    return Round(stump, weights, wrong, error, rate * vote_of(error, len(training.classes)))
+
+
 class AdaBoost(EnsembleClassifier):
     """Members (by default stumps) trained in turn, with more weight on the rows got wrong.
 
@@ -94,20 +102,28 @@ class AdaBoost(EnsembleClassifier):
 
     def _fit(self, training: Training) -> None:
         check_number("learning_rate", self.learning_rate, 0, 5, above=True)
-        train = self._trainer(training)
         weights = np.ones(len(training.y)) if training.weights is None else training.weights
-        weights = weights / weights.sum()
-        rounds = []
+        self.rounds_ = self.boost(training, weights / weights.sum())
+        self.n_estimators_ = len(self.rounds_)
+
+    def boost(self, training: Training, weights: Floats) -> list[Round]:
+        """All the rounds, from the rows' first weights."""
+        train, rounds = self._trainer(training), []
         for number in with_progress(range(self.n_estimators), self):
-            member = train(weights, number)
-            wrong = member._predict_codes(training.X) != training.y
-            error = float(weights @ wrong)
-            vote = self.learning_rate * vote_of(error, len(training.classes))
-            rounds.append(Round(member, weights, wrong, error, vote))
-            if error == 0 or vote == 0:
+            stump = train(weights, number)  # step 1
+            this_round = judge(stump, training, weights, self.learning_rate)  # steps 2 and 3
+            rounds.append(this_round)
+            if this_round.error == 0 or this_round.vote == 0:  # perfect, or useless
                 break
-            weights = rounds[-1].next_weights
-        self.rounds_, self.n_estimators_ = rounds, len(rounds)
+            weights = this_round.next_weights  # steps 4 and 5
+        return rounds
+
+    def holding(self, rounds: Sequence[Round]) -> Self:
+        """A copy of this fitted model, with other rounds on the same rows."""
+        model = self.first(1)
+        model.rounds_ = list(rounds)
+        model.n_estimators = model.n_estimators_ = len(rounds)
+        return model
 
     @property
     def estimators_(self) -> list[Classifier]:

@@ -19,7 +19,7 @@ from course_lib.arrays import Bools, Floats, Ints
 from course_lib.encoding import Column, Table, encode_labels
 from course_lib.ensembles.base import Ensemble, EnsembleClassifier, with_progress
 from course_lib.ensembles.losses import LogLoss, Loss, SoftmaxLoss, SquaredLoss, newton_steps
-from course_lib.ensembles.rounds import GradientRound
+from course_lib.ensembles.rounds import FilledTree, GradientRound
 from course_lib.errors import check_number, check_whole, unknown_name
 from course_lib.models import Regressor, Training, _check_length
 from course_lib.pairing import check_same_order
@@ -80,19 +80,19 @@ class Boosting(Ensemble):
         self, grower: Grower, targets: Floats, scores: Floats, number: int
     ) -> tuple[Tree, Floats]:
         """One round: fit a regression tree to the residuals, and add a little of it."""
-        predictions = self.loss_.predictions(scores)  # for classes, the probabilities p
+        predictions = self.loss_.predictions(scores)  # for classes, p = σ(score)
         residuals = targets - predictions
         curvatures = self.loss_.curvatures(predictions)  # for classes, p (1 - p); for numbers, 1
-        weights, seeds = self._draw_for_round(number, len(targets))  # by default, both are None
-        trees = grower.grow(residuals, weights, seeds)  # one tree, or one for each of K > 2 classes
-        leaves = leaves_of(trees, self.training_.X)  # the leaf that each row falls in
-        residual_sums = sums_at_nodes(trees, leaves, residuals, weights)
-        curvature_sums = sums_at_nodes(trees, leaves, curvatures, weights)
-        # Newton's step is Σ residual / Σ curvature. With K > 2 classes it is times (K - 1) / K,
-        # because the probabilities add up to 1, and so only K - 1 of the scores are free.
-        steps = newton_steps(self.loss_, residual_sums, curvature_sums)
-        trees.value[:, 0] = steps  # a leaf's one value was its mean residual, and is now its step
-        return trees, scores + self.learning_rate * steps[leaves]
+        tree = self._fit_tree(grower, residuals, number)
+        # Each leaf's value is Σ residual / Σ curvature, over the rows in that leaf.
+        values = newton_steps(self.loss_, tree.sums(residuals), tree.sums(curvatures))
+        new_scores = scores + self.learning_rate * values[tree.leaf_of_each_row]
+        return tree.with_values(values), new_scores
+
+    def _fit_tree(self, grower: Grower, residuals: Floats, number: int) -> FilledTree:
+        """One tree, or one for each of K > 2 classes."""
+        weights, seeds = self._draw_for_round(number, len(residuals))  # by default, both are None
+        return FilledTree(grower.grow(residuals, weights, seeds), self.training_.X, weights)
 
     def _prepare(self, training: Training) -> None:
         check_number("learning_rate", self.learning_rate, 0, 2, above=True)
@@ -233,24 +233,6 @@ def trees_by_output(rounds: list[Tree], n_outputs: int) -> list[Tree]:
     all_trees = side_by_side(rounds)  # its roots are in order: the first round's, the second's, ...
     # Output k keeps one tree from each round: the k-th.
     return [all_trees.cut(roots=all_trees.roots[k::n_outputs]) for k in range(n_outputs)]
-
-
-def leaves_of(trees: Tree, X: Floats) -> Ints:
-    """The node where each row ends in each of a round's trees: (output, row)."""
-    n_trees = len(trees) - int(trees.n_children.sum())  # every node but a root is a child
-    # Every pair of a tree and a row. The roots of one round are its first nodes: 0, 1, ...
-    roots, rows = np.divmod(np.arange(n_trees * len(X)), len(X))
-    return Walker(trees, X).walk(rows, roots).reshape(n_trees, -1)
-
-
-def sums_at_nodes(trees: Tree, leaves: Ints, amounts: Floats, weights: Floats | None) -> Floats:
-    """The sum of the rows' amounts at every node.
-
-    Inner nodes need a step too, because a new row stops at one that has no branch for it.
-    """
-    weighted = amounts if weights is None else amounts * weights
-    at_leaves = np.bincount(leaves.ravel(), weights=weighted.ravel(), minlength=len(trees))
-    return trees.sum_of_leaves(at_leaves)  # each node gets the total of the leaves below it
 
 
 def _by_row(scores: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""One round of gradient boosting, as a worked solution reads it from the fitted trees."""
+"""One round of gradient boosting, as the fit makes it and as a worked solution reads it."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,8 +10,33 @@ from course_lib.ensembles.losses import Loss
 from course_lib.models import Training
 from course_lib.trees.cart import CARTRegressor
 from course_lib.trees.node import Node
-from course_lib.trees.predict import descend
+from course_lib.trees.predict import Walker, descend
 from course_lib.trees.tree import Tree
+
+
+class FilledTree:
+    """A round's tree, or its K trees side by side, with the training rows in the leaves."""
+
+    def __init__(self, trees: Tree, X: Floats, weights: Floats | None) -> None:
+        self.trees, self.weights = trees, weights
+        n_trees = len(trees) - int(trees.n_children.sum())  # every node but a root is a child
+        # Every pair of a tree and a row. The roots of one round are its first nodes: 0, 1, ...
+        roots, rows = np.divmod(np.arange(n_trees * len(X)), len(X))
+        self.leaf_of_each_row = Walker(trees, X).walk(rows, roots).reshape(n_trees, -1)
+
+    def sums(self, amounts: Floats) -> Floats:
+        """The sum of the rows' amounts at every node.
+
+        Inner nodes need a step too, because a new row stops at one that has no branch for it.
+        """
+        weighted = amounts if self.weights is None else amounts * self.weights
+        at_leaves = np.bincount(self.leaf_of_each_row.ravel(), weighted.ravel(), len(self.trees))
+        return self.trees.sum_of_leaves(at_leaves)  # each node gets the total of those below it
+
+    def with_values(self, values: Floats) -> Tree:
+        """The trees, with these values in place of their nodes' mean residuals."""
+        self.trees.value[:, 0] = values
+        return self.trees
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What lessons 05 to 07 say that the reader will see."""
+"""What lesson 05 says that the reader will see."""
 
 import re
 
@@ -58,56 +58,3 @@ def test_importances_mislead(built):
     assert absent == 0 < coin < noise / 2
     assert plain[1, 13:].max() < 0.005
     assert (copy[:, explorer.copied] < 0.9 * plain[:, explorer.copied]).all()
-
-
-def test_five_stumps_fit_the_moons(built):
-    explorer = built(ensembles.AdaBoostExplorer)
-    assert bold(explorer, count=1) == [0.15, 0.867, 6]  # 6/40, and half of ln(34/6)
-    assert not (explorer.model.rounds_[0].wrong & explorer.model.rounds_[1].wrong).any()
-    assert explorer.model.rounds_[3].wrong.sum() > 20
-    assert bold(explorer, count=5)[-1] == 0
-
-
-def test_a_table_of_ones_own_that_one_stump_fits(built):
-    explorer = built(ensembles.AdaBoostExplorer, [[1, 1], [2, 3], [3, 2], [4, 4]], list("aabb"))
-    assert "0 of 4" in explorer.current.caption
-
-
-def test_the_wrong_rows_always_end_with_half_the_weight():
-    explorer = ensembles.ReweightExplorer()
-    assert bold(explorer, n_wrong=4) == [0.693, 0.5]
-    assert bold(explorer, n_wrong=10) == [0, 0.5]
-
-
-def test_wrong_labels_take_the_weight_and_double_the_test_error(built):
-    explorer = built(ensembles.LabelNoiseExplorer)
-    (early, _), (late, weight) = bold(explorer, share=0.1, rounds=30), bold(explorer, rounds=300)
-    assert late > 1.8 * early
-    assert weight == pytest.approx(40, abs=3)
-
-
-def test_residuals_start_as_the_variance_and_shrink(built):
-    explorer = built(ensembles.ResidualExplorer)
-    errors = [bold(explorer, done=done)[0] for done in (0, 1, 5, 30)]
-    assert errors[0] == pytest.approx(explorer.cars.y.var(ddof=0), abs=0.05)
-    assert errors == sorted(errors, reverse=True)
-
-
-def test_rate_trades_against_rounds(built):
-    errors = built(ensembles.LearningRateExplorer).errors
-    assert [errors[rate][1].argmin() + 1 for rate in (1, 0.1, 0.01)] == [2, 25, 250]
-    assert errors[1][1].min() > errors[0.1][1].min()
-
-
-def test_the_score_starts_as_the_log_odds(built):
-    explorer = built(ensembles.ScoreExplorer)
-    assert "score is -0.66" in explorer.current.caption  # ln(28/54)
-    assert bold(explorer, done=100) < bold(explorer, done=10)
-
-
-def test_bag_deep_trees_and_boost_shallow_ones(built):
-    explorer = built(ensembles.ContestExplorer)
-    bagging, forest, boosting = bold(explorer, table="penguins", depth=1)
-    assert min(bagging, forest) > 20 > 5 > boosting
-    bagging, forest, boosting = bold(explorer, table="breast cancer", depth=8)
-    assert boosting > max(bagging, forest)

@@ -4,7 +4,6 @@ Each explorer fits its models once. A slider over the number of trees only keeps
 """
 
 from course_lib.explorers.ensembles.adaboost import (
-    AdaBoostExplorer,
     LabelNoiseExplorer,
     ReweightExplorer,
 )
@@ -17,10 +16,10 @@ from course_lib.explorers.ensembles.forests import ForestExplorer, ImportanceExp
 from course_lib.explorers.ensembles.gradient import (
     ContestExplorer,
     LearningRateExplorer,
-    ResidualExplorer,
     ScoreExplorer,
 )
 from course_lib.explorers.ensembles.variance import VarianceExplorer
+from course_lib.explorers.ensembles.weak_learner import AdaBoostExplorer, ResidualExplorer
 
 __all__ = [
     "AdaBoostExplorer",

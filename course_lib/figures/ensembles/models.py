@@ -10,6 +10,7 @@ from course_lib.ensembles.gradient import Boosting, GradientBoostingRegressor
 from course_lib.figures import draw
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.ensembles.importances import IMPURITY, plot_bars, ranked
+from course_lib.figures.ensembles.moving import named_rows
 from course_lib.figures.ensembles.stages import LOOKS, draw_stages, plot_stages
 from course_lib.figures.palette import class_styles
 from course_lib.figures.regions import Regions
@@ -38,8 +39,7 @@ def draw_ensemble(model: Ensemble, row: Table = None) -> Picture:
     canvas = Canvas(2, width=960, height=380)
     left, right = canvas.axes
     if mapped and isinstance(model, EnsembleClassifier):
-        table = dict(zip(names, training.X.T, strict=True))
-        regions = Regions(canvas, left, table, model.classes_[training.y])
+        regions = Regions(canvas, left, *named_rows(model))
         regions.shade(model._predict_proba(regions.grid))
         words = f"The regions of {model!r}, paler where it is less sure."
     else:

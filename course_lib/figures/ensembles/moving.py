@@ -8,22 +8,31 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
-from course_lib.arrays import Bools, Floats
+from course_lib.arrays import Bools, Floats, Labels
 from course_lib.encoding import Column, Table
 from course_lib.figures.canvas import Canvas, moving_line
 from course_lib.figures.ensembles.stages import LOOKS, legend_above
 from course_lib.figures.palette import INK
 from course_lib.figures.regions import Regions
+from course_lib.models import Model
 
-LEAST_AREA = 10
+LEAST_AREA = 5
 """In square points, so that the lightest rows stay visible."""
+
+
+def named_rows(model: Model) -> tuple[dict[str, Floats], Labels]:
+    """A classifier's training rows, of numeric attributes, as X and y."""
+    training = model.training_
+    return dict(zip(model.schema_.names, training.X.T, strict=True)), training.classes[training.y]
 
 
 class WeightedRegions(Regions):
     """Regions in which a point's area is its row's weight. A row of weight 0 is hollow."""
 
-    def __init__(self, canvas: Canvas, axes: Axes, X: Table, y: Column, area: float = 22) -> None:
-        super().__init__(canvas, axes, X, y)
+    def __init__(
+        self, canvas: Canvas, axes: Axes, X: Table, y: Column, area: float = 22, **layout: Any
+    ) -> None:
+        super().__init__(canvas, axes, X, y, **layout)
         self.area = area  # of a row of average weight, in square points
         self.dots = []
         for code, (colour, marker) in enumerate(self.styles):
@@ -34,9 +43,7 @@ class WeightedRegions(Regions):
 
     def weigh(self, weights: Floats, ringed: Bools | None = None) -> None:
         present = weights > 0
-        areas = np.maximum(
-            self.area * weights / weights[present].mean(), 5
-        )  # the lightest stay visible
+        areas = np.maximum(self.area * weights / weights[present].mean(), LEAST_AREA)
         self.show_points(self.points[~present], self.codes[~present])
         for code, dots in enumerate(self.dots):
             rows = present & (self.codes == code)
