@@ -1,9 +1,11 @@
 """The margin: how wide it is, what a row inside it costs, and which rows can hold it up."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.arrays import Floats
+from course_lib.arrays import TIE, Bools, Floats
 from course_lib.errors import CourseError
 from course_lib.svm.kernels import Kernel
 
@@ -15,13 +17,39 @@ def hinge_loss(y: ArrayLike, z: ArrayLike) -> Floats:
     return np.maximum(0.0, 1 - np.multiply(y, z))
 
 
-def margin_edges(X: Floats, y: Floats, direction: Floats) -> tuple[float, float]:
-    """Along a direction of length 1: where class -1 ends, and where class +1 begins.
+@dataclass(frozen=True)
+class Line:
+    """A boundary that was placed by hand. Its w has length 1, so a score is a distance."""
 
-    The second minus the first is the widest margin at right angles to that direction.
-    """
-    along = X @ direction
-    return float(along[y < 0].max()), float(along[y > 0].min())
+    weights: Floats
+    bias: float
+    distances: Floats  # (row,): y z, which is below 0 for a row on the wrong side
+
+    @property
+    def wrong(self) -> Bools:
+        """The rows on the wrong side, or on the line itself."""
+        return self.distances <= TIE
+
+    @property
+    def margin(self) -> float:
+        """Twice the distance to the nearest row. A line with a wrong row has no margin."""
+        return 0.0 if self.wrong.any() else 2 * float(self.distances.min())
+
+    @property
+    def touching(self) -> Bools:
+        return np.isclose(self.distances, self.margin / 2) & ~self.wrong
+
+
+def line_through(ends: ArrayLike, X: Floats, y: Floats) -> Line:
+    """The line through two points of a plane, facing the way that gets more of the rows right."""
+    first, second = np.asarray(ends, dtype=float)
+    across, up = second - first
+    if not (length := np.hypot(across, up)):
+        raise CourseError(f"A line needs two different points, but both are {first.tolist()}.")
+    weights = np.array([-up, across]) / length
+    distances = y * ((X - first) @ weights)
+    facing = 1 if (distances > TIE).sum() >= (distances < -TIE).sum() else -1
+    return Line(facing * weights, -facing * float(first @ weights), facing * distances)
 
 
 def other_optimum(kernel: Kernel, X: Floats, y: Floats, alpha: Floats, C: Floats) -> Floats | None:

@@ -3,6 +3,8 @@ import pandas as pd
 import pytest
 
 from course_lib import datasets, draw
+from course_lib.errors import CourseError
+from course_lib.figures import svm as figures
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.svm import MarginPlot
 from course_lib.svm import SVM
@@ -41,3 +43,37 @@ def test_names_show_as_typed():
     svg = draw(SVM().fit(pd.DataFrame({"x": [1, 3]}), ["_R&D <5", r"$5_a\b$"])).svg
     assert "_R&amp;D &lt;5" in svg
     assert r"$5_a\b$" in svg
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "words"),
+    [
+        ("draw_rival_lines", [], "P calls it healthy, Q calls it worn, R calls it worn"),
+        ("draw_rival_margins", [], "Line R: margin 3.44"),  # motor 6 is 11 / √41 from it
+        ("draw_deletions", [], "margin 4.00. All but motor 4: margin 5.00"),
+        ("draw_geometry", [], "length of w: 4."),
+        ("draw_guesses", [[4, 5], [4, 5, 6]], "Guess 4, 5: wrong. Guess 4, 5, 6: right."),
+        ("draw_outlier", [0.2], "Hard margin: width 0.40. Soft margin: width 4.00"),
+        ("draw_slack", [(7, 7), (6, 4), (3, 4)], "ξ = 0, ξ = 0.6, ξ = 1.5"),
+        ("draw_feature_map", [], "x² = 2.5"),
+        ("draw_feature_map", [], "x = −1.58 and x = 1.58"),
+    ],
+)
+def test_a_diagram_has_the_numbers_of_the_sum_by_hand(name, arguments, words):
+    assert words in getattr(figures, name)(*arguments).alt
+
+
+def test_a_guess_with_a_needless_or_an_unknown_motor_is_not_right():
+    assert "Guess 1, 4, 5, 6: wrong" in figures.draw_guesses([1, 4, 5, 6]).alt
+    with pytest.raises(CourseError, match="motors, 1 to 8"):
+        figures.draw_guesses([4, 9])
+
+
+def test_machines_stand_side_by_side_under_their_titles():
+    model = SVM(kernel="linear", C=1000).fit([[1, 1], [3, 3], [4, 4]], list("abb"))
+    picture = figures.draw_machines(dict.fromkeys(["$a$", "b", "c"], model), columns=2)
+    assert "$a$" in picture.svg
+    assert "c: 2 of 3 rows are support vectors" in picture.alt
+    for models in ({}, {"one attribute": SVM().fit([1, 2], ["a", "b"])}):
+        with pytest.raises(CourseError, match="two numeric attributes"):
+            figures.draw_machines(models)

@@ -1,4 +1,4 @@
-"""Sliders for support vector machines: margins first, then kernels."""
+"""Explorers of support vector machines: margins first, then kernels."""
 
 from course_lib.explorers.svm.kernels import (
     BumpExplorer,
@@ -7,12 +7,8 @@ from course_lib.explorers.svm.kernels import (
     RbfExplorer,
     TuningExplorer,
 )
-from course_lib.explorers.svm.margins import (
-    MarginExplorer,
-    ScalingExplorer,
-    SlackExplorer,
-    SupportExplorer,
-)
+from course_lib.explorers.svm.margins import ScalingExplorer, SlackExplorer
+from course_lib.explorers.svm.motors import MarginExplorer, SupportExplorer
 
 __all__ = [
     "BumpExplorer",

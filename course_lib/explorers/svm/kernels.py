@@ -8,17 +8,19 @@ from matplotlib.patches import Polygon, Rectangle
 
 from course_lib import datasets
 from course_lib.arrays import Floats
+from course_lib.errors import check_choice
 from course_lib.explorers.base import Explorer, Frame
 from course_lib.explorers.controls import Control, choice, ladder, slider
-from course_lib.explorers.svm.margins import arrays
 from course_lib.figures.canvas import Canvas, broken, moving_line
 from course_lib.figures.palette import ACCENT, GREEN, GREY, INK, PALE, class_styles, tint
 from course_lib.figures.regions import Regions
 from course_lib.figures.svm import MarginPlot
 from course_lib.svm import SVM
+from course_lib.svm.examples import arrays
 from course_lib.worked.text import number, percent, plural, trimmed
 
 GAMMAS = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100]
+NOISE = {"moons": 0.3, "rings": 0.15, "xor": 0.1}
 PRICES = [0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000]
 
 
@@ -28,7 +30,7 @@ class LiftExplorer(Explorer):
     def __init__(self) -> None:
         self.X, y = arrays(datasets.rings(120, noise=0.07))
         self.squares = (self.X**2).sum(axis=1)
-        self.canvas = canvas = Canvas(2, width_ratios=[3, 2])
+        self.canvas = canvas = Canvas(2, height=390, width_ratios=[3, 2])
         space, flat = canvas.axes
         self.floor = Regions(canvas, flat, self.X, y)
         flat.set_aspect("equal")
@@ -60,10 +62,12 @@ class LiftExplorer(Explorer):
         }
         space.annotate("", (-1.82, 1.6), (-1.82, 0), arrowprops={"arrowstyle": "->"})
         space.text(-1.88, 1.68, "x₃")
+        space.set_title("Feature space: a plane", size=11, pad=20)
+        flat.set_title("Input space: a circle", size=11, pad=20)
         super().__init__(
-            lift=slider("Scale of x₃", 0.0, 1.0, 0.3, 0.05),
+            lift=slider("Scale of x₃", 0.0, 1.0, 1.0, 0.05),
             height=slider("Plane", 0.1, 1.4, 0.6, 0.05),
-            tilt=slider("Tilt", 0, 24, 12, 2),
+            tilt=slider("Tilt", 0, 24, 6, 2),
         )
 
     def frame(self, lift: float, height: float, tilt: int) -> Frame:
@@ -104,7 +108,7 @@ class BumpExplorer(Explorer):
     def __init__(self) -> None:
         self.x, self.y = np.array([-4, -3.2, -2, -0.6, 0.2, 1, 2.4, 3.7]), np.array([*"AAABBBAA"])
         self.line = np.linspace(-6, 6, 481)[:, None]
-        self.canvas = canvas = Canvas(2, width_ratios=[1, 2])
+        self.canvas = canvas = Canvas(2, width_ratios=[2, 3])
         left, right = canvas.axes
         left.set(xlim=(0, 4), ylim=(-0.02, 1.05), xlabel="distance", ylabel="K")
         right.set(xlim=(-6, 6), ylim=(-3, 3), xlabel="x", ylabel="score z")
@@ -155,7 +159,7 @@ class _KernelExplorer(Explorer):
         self.plot.show_model(model)
         words = (
             f"Accuracy **{percent(model.score(X, y))}** on the 100 training rows and "
-            f"**{percent(model.score(*validation))}** on 300 held-out rows · "
+            f"**{percent(model.score(*validation))}** on 300 validation rows · "
             f"{plural(len(model.support_), 'support vector')} (ringed)"
         )
         return Frame([self.canvas.picture(f"The boundary of {model!r} on the {shape}.")], words)
@@ -163,21 +167,21 @@ class _KernelExplorer(Explorer):
 
 @cache
 def _shape(name: str) -> tuple[Any, ...]:
-    noise = {"moons": 0.3, "rings": 0.15, "xor": 0.1}[name]
-    X, y = arrays(getattr(datasets, name)(400, noise))
+    X, y = arrays(getattr(datasets, name)(400, NOISE[name]))
     return X[:100], y[:100], X[100:], y[100:]
 
 
-def _shapes() -> Control:
-    return choice("Data", ["moons", "rings", "xor"])
+def _shapes(first: str) -> Control:
+    check_choice("shape", first, tuple(NOISE))
+    return choice("Data", list(NOISE), first)
 
 
 class RbfExplorer(_KernelExplorer):
     """How do γ and C bend the boundary of the RBF kernel?"""
 
-    def __init__(self) -> None:
+    def __init__(self, shape: str = "moons") -> None:
         controls = {"gamma": ladder("γ", GAMMAS, 1), "C": ladder("C", PRICES, 1)}
-        super().__init__(Canvas(width=560, height=380), **controls, shape=_shapes())
+        super().__init__(Canvas(width=560, height=380), **controls, shape=_shapes(shape))
 
     def frame(self, gamma: float, C: float, shape: str) -> Frame:
         return self.fitted_frame(SVM(gamma=gamma, C=C), shape)
@@ -186,9 +190,9 @@ class RbfExplorer(_KernelExplorer):
 class PolynomialExplorer(_KernelExplorer):
     """Which degree does each shape need?"""
 
-    def __init__(self) -> None:
+    def __init__(self, shape: str = "moons") -> None:
         controls = {"degree": slider("Degree", 1, 8, 2), "C": ladder("C", PRICES[:7], 1)}
-        super().__init__(Canvas(width=560, height=380), **controls, shape=_shapes())
+        super().__init__(Canvas(width=560, height=380), **controls, shape=_shapes(shape))
 
     def frame(self, degree: int, C: float, shape: str) -> Frame:
         return self.fitted_frame(SVM(kernel="poly", degree=degree, C=C, gamma=1, coef0=1), shape)
