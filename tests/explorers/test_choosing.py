@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from sklearn.feature_selection import SelectKBest
@@ -62,3 +64,21 @@ def test_a_bad_file_shows_its_fault_alone_until_it_is_mended(explorer, tmp_path,
     file.write_text(TABLE, encoding="utf-8")
     explorer.path.value = str(file)
     assert "predicts sold best" in explorer.current.caption
+
+
+def test_each_result_is_shown_before_the_next_model_is_fitted():
+    on_screen = []
+
+    class Watched(NaiveBayes):
+        def _fit(self, training):
+            on_screen.append(caption.value if caption else "")
+            super()._fit(training)
+
+    caption = None
+    explorer = OwnTableExplorer({"first": Watched(), "second": Watched()})
+    caption = explorer._caption
+    on_screen.clear()
+    explorer.move(table="Play Tennis")
+    assert re.search(r"Cross-validating: Majority class 0\.\d+; first …", on_screen[0])
+    assert re.search(r"; first [01]\.\d+; second …", on_screen[5])
+    assert "Cross-validating" not in caption.value

@@ -12,10 +12,11 @@ from course_lib import datasets
 from course_lib.bayes import NaiveBayes
 from course_lib.errors import CourseError
 from course_lib.evaluation import Comparison, MajorityClass, cross_validate, train_test_split
-from course_lib.evaluation.validation import BASELINE
+from course_lib.evaluation.validation import BASELINE, CrossValidation
 from course_lib.explorers.base import Explorer, Frame
 from course_lib.explorers.controls import dropdown
 from course_lib.figures import draw
+from course_lib.figures.evaluation.validation import comparison_height
 from course_lib.linear import LogisticRegression
 from course_lib.models import Classifier
 from course_lib.picture import Picture
@@ -25,7 +26,7 @@ from course_lib.tables.counts import may_be_counts
 from course_lib.tables.reading import read
 from course_lib.tables.row_labels import may_be_labels
 from course_lib.trees import C45, CART
-from course_lib.worked.text import bold, md, percent, plural
+from course_lib.worked.text import bold, md, number, percent, plural
 
 MOST_CLASSES = 20
 MOST_ROWS = 2000
@@ -35,9 +36,6 @@ FEWEST_ROWS = 7
 """A quarter of them for the test, and one for each of five folds."""
 
 NO_TARGET = "(choose one)"
-NO_PICTURE = Picture(
-    b'<svg xmlns="http://www.w3.org/2000/svg" width="600" height="1"/>', "svg+xml", "No results."
-)
 
 
 class OwnTableExplorer(Explorer):
@@ -78,7 +76,7 @@ class OwnTableExplorer(Explorer):
             try:
                 self._frames[table, target] = self._compare(self.tables[table], target)
             except CourseError as refusal:  # it must not stand over another table's results
-                return Frame([NO_PICTURE], f"**No results.** {md(refusal)}")
+                return Frame([_blank(1, "No results.")], f"**No results.** {md(refusal)}")
         return self._frames[table, target]
 
     def _targets(self, name: str) -> list[str]:
@@ -102,6 +100,7 @@ class OwnTableExplorer(Explorer):
 
     def _open(self, source: Any, name: str) -> None:
         with self.showing_errors():
+            self._meanwhile(f"Reading {md(name)} …")
             try:
                 reading = read(source, name)
                 reading.table.attrs["notes"] = reading.notes
@@ -133,6 +132,11 @@ class OwnTableExplorer(Explorer):
             for output in self._outputs:
                 output.update(self._saved(), raw=True)
 
+    def _meanwhile(self, words: str) -> None:
+        """Say what is going on, over a blank that keeps the picture's place on the page."""
+        if hasattr(self, "widget"):
+            self._show(Frame([_blank(comparison_height(len(self.models)), "Working.")], words))
+
     def _compare(self, table: pd.DataFrame | CourseError, target: str) -> Frame:
         if isinstance(table, CourseError):
             raise table
@@ -160,8 +164,10 @@ class OwnTableExplorer(Explorer):
             _, X, _, y = train_test_split(X, y, test_size=MOST_ROWS)
         X_train, X_test, y_train, y_test = train_test_split(X, y)
 
-        results = {}
+        results: dict[str, CrossValidation] = {}
         for name, model in self.models.items():
+            so_far = "".join(f"{md(r.name)} {number(r.mean)}; " for r in results.values())
+            self._meanwhile(f"Cross-validating: {so_far}{md(name)} …")
             try:
                 results[name] = cross_validate(model, X_train, y_train, name=name)
             except CourseError as refusal:
@@ -187,6 +193,11 @@ def class_columns(table: pd.DataFrame) -> list[str]:
         if 2 <= table[name].nunique() <= MOST_CLASSES
         and not (table[name].dtype.kind == "f" and (table[name].dropna() % 1).any())
     ]
+
+
+def _blank(height: int, alt: str) -> Picture:
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="600" height="{height}"/>'
+    return Picture(svg.encode(), "svg+xml", alt)
 
 
 def _quick_models() -> dict[str, Classifier]:

@@ -18,7 +18,7 @@ def draw_folds(result: CrossValidation) -> Picture:
     """A bar for each round: which rows trained, which were held out, and the score on those."""
     sizes, n_rows = result.fold_sizes, len(result.folds)
     rounds = np.arange(min(len(sizes), MOST_ROUNDS))
-    canvas = Canvas(width=820, height=150 + 36 * len(rounds))
+    canvas = Canvas(width=600, height=150 + 36 * len(rounds))
     axes = canvas.axes[0]
     axes.barh(rounds, n_rows, color=PALE, label="Training rows")
     starts = np.cumsum(sizes) - sizes
@@ -33,16 +33,20 @@ def draw_folds(result: CrossValidation) -> Picture:
     title = f"{result.name}: mean {number(result.mean)}, standard deviation {number(result.std)}"
     if len(rounds) < len(sizes):
         title += f" (first {len(rounds)} of {len(sizes)} rounds)"
-    axes.set_title(title, fontsize=10)
+    axes.set_title(title, fontsize=9, wrap=True)
     canvas.figure.legend(loc="outside lower center", ncols=2, frameon=False)
     return canvas.drawing(f"{title}. {metric_name(result)} by fold: {', '.join(scores)}.")
+
+
+def comparison_height(n_models: int) -> int:
+    return 130 + 32 * n_models
 
 
 @draw.register
 def draw_comparison(comparison: Comparison) -> Picture:
     """Each model's folds as dots, with their mean and one standard deviation either side."""
     ranking = comparison.ranking
-    canvas = Canvas(width=900, height=130 + 32 * len(ranking))
+    canvas = Canvas(width=600, height=comparison_height(len(ranking)))
     axes, places = canvas.axes[0], np.arange(len(ranking))
     scores = np.array([result.scores for result in ranking])  # (model, fold)
     fanned = places[:, None] + np.linspace(-0.2, 0.2, scores.shape[1])  # so equal scores all show
@@ -57,6 +61,6 @@ def draw_comparison(comparison: Comparison) -> Picture:
     measure = f"{metric_name(ranking[0])} on {scores.shape[1]} held-out folds"
     axes.set(xlabel=measure, ylim=(len(ranking) - 0.5, -0.5))
     axes.grid(axis="y", color=PALE)
-    canvas.figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    canvas.figure.legend(loc="outside upper center", ncols=2, frameon=False, fontsize=9)
     listing = "; ".join(f"{r.name} {text}" for r, text in zip(ranking, summaries, strict=True))
     return canvas.drawing(f"{measure}: {listing}.")
