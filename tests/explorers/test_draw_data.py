@@ -109,3 +109,13 @@ def test_points_land_near_their_dab_whatever_else_is_drawn(dabs):
 def test_bad_arguments_are_named(arguments, words):
     with pytest.raises(CourseError, match=words):
         DrawDataExplorer(**arguments)
+
+
+def test_examples_stand_side_by_side_and_leave_the_drawing_alone():
+    explorer = DrawDataExplorer()
+    (title, ring), _ = explorer.side_by_side(["a ring", "a slope"]).frames
+    assert explorer.work.value == DRAWINGS["two clouds"]
+    assert title == "Drawing: a ring"
+    assert list(ring.panels) == [explorer.move(drawing=DRAWINGS["a ring"]).panels[1]]
+    with pytest.raises(CourseError, match="No example is called 'ring'"):
+        explorer.side_by_side(["ring"])

@@ -13,6 +13,7 @@ from course_lib.explorers.base import Frame
 from course_lib.explorers.choosing.drawings import DRAWINGS, EDGE, Dab, Drawing, sprayed
 from course_lib.explorers.controls import choice
 from course_lib.explorers.hands_on import HandsOn, Work
+from course_lib.explorers.strip import Strip
 from course_lib.explorers.surface import Surface, Touch, on_axes
 from course_lib.figures.canvas import Canvas, moving_line
 from course_lib.figures.regions import Regions
@@ -95,6 +96,16 @@ class DrawDataExplorer(HandsOn):
         accuracies = {name: model.score(validation, codes) for name, model in fitted.items()}
         results = self._results.picture(training, codes, fitted, accuracies)
         return Frame([board, results], self._verdicts(accuracies, len(codes)))
+
+    def side_by_side(self, names: Sequence[str]) -> Strip:
+        """The models' regions on some of the examples, for a page that is read without a kernel."""
+        frames = []
+        for name in names:
+            if name not in self.work.stages:
+                raise unknown_name("example", name, self.work.stages)
+            with self.visiting(drawing=self.work.stages[name]) as frame:
+                frames.append((f"Drawing: {name}", Frame(frame.panels[1:])))
+        return Strip(frames)
 
     def _verdicts(self, accuracies: Mapping[str, float], n_points: int) -> str:
         lines = [f"Each model's accuracy is measured on the {n_points} validation points."]
