@@ -29,13 +29,13 @@ from course_lib.pairing import check_same_order
 
 def sweep(scores: Floats, is_positive: Bools) -> tuple[Floats, Ints, Ints]:
     """The thresholds from high to low, with TP and FP at each. The first is above every score."""
-    distinct, rows = np.unique(scores, return_counts=True)
-    places = np.searchsorted(distinct, np.sort(scores[is_positive]))
-    positives = np.bincount(places, minlength=len(distinct))
-    thresholds = np.append(distinct, np.inf)[::-1]
-    tp = np.cumsum(np.append(positives, 0)[::-1])
-    fp = np.cumsum(np.append(rows - positives, 0)[::-1])
-    return thresholds, tp, fp
+    order = np.argsort(-scores)  # the highest score first
+    scores, is_positive = scores[order], is_positive[order]
+    tp = np.cumsum(is_positive)  # a running count of the positive rows
+    fp = np.cumsum(~is_positive)  # and of the negative rows
+    # Tied rows cross the threshold together, so keep only the last row that has each score.
+    last = np.append(scores[:-1] != scores[1:], True)
+    return np.append(np.inf, scores[last]), np.append(0, tp[last]), np.append(0, fp[last])
 
 
 @dataclass(frozen=True, eq=False, repr=False)

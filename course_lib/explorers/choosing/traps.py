@@ -5,6 +5,7 @@ import numpy as np
 from course_lib import datasets
 from course_lib.arrays import TIE, Floats, Ints
 from course_lib.bayes import NaiveBayes
+from course_lib.encoding import Column, Table
 from course_lib.evaluation import stratified_folds, train_test_split
 from course_lib.explorers.base import Explorer, Frame
 from course_lib.explorers.controls import ladder, slider
@@ -18,11 +19,15 @@ N_SPLITS = 30
 
 
 class LuckExplorer(Explorer):
-    """Does the better of two models depend on which rows were held out?"""
+    """Does the better of two models depend on which rows were held out?
 
-    def __init__(self) -> None:
-        heart = datasets.heart_disease()
-        X, _, y, _ = train_test_split(heart.iloc[:, :-1], heart.iloc[:, -1])  # not the test rows
+    X and y are training rows. Without them, it takes those of the heart disease table.
+    """
+
+    def __init__(self, X: Table = None, y: Column = None) -> None:
+        if X is None:
+            heart = datasets.heart_disease()
+            X, _, y, _ = train_test_split(heart.iloc[:, :-1], heart.iloc[:, -1])
         models = {"logistic regression": LogisticRegression(), "naive Bayes": NaiveBayes()}
         splits = (train_test_split(X, y, random_state=seed) for seed in range(1, N_SPLITS + 1))
         self.scores = np.array(  # (split, model)
@@ -31,10 +36,10 @@ class LuckExplorer(Explorer):
                 for X_fit, X_held, y_fit, y_held in splits
             ]
         )
-        self.canvas = Canvas(height=350)
+        self.canvas = Canvas(width=600, height=350)
         axes, moving = self.canvas.axes[0], self.canvas.moving
         axes.set(xlim=(0, N_SPLITS + 1), ylim=(self.scores.min() - 0.02, self.scores.max() + 0.02))
-        axes.set(xlabel="random split", ylabel="held-out accuracy")
+        axes.set(xlabel="random split", ylabel="validation accuracy")
         self.links = moving(axes.plot([], [], color=GREY, lw=1)[0])
         self.dots = [
             moving(axes.plot([], [], "D", color=ACCENT, ms=6)[0]),
@@ -43,7 +48,7 @@ class LuckExplorer(Explorer):
         self.canvas.figure.legend(
             self.dots, models, loc="outside upper center", ncols=2, frameon=False
         )
-        super().__init__(split=slider("split", 1, N_SPLITS, 1))
+        super().__init__(split=slider("split", 1, N_SPLITS, N_SPLITS))
 
     def frame(self, split: int) -> Frame:
         scores, places = self.scores[:split], np.arange(1, split + 1)
@@ -54,7 +59,8 @@ class LuckExplorer(Explorer):
         caption = (
             f"Split {split}: logistic regression {percent(scores[-1, 0])}, naive Bayes "
             f"{percent(scores[-1, 1])}. After {plural(split, 'split')}, logistic regression has "
-            f"won **{(lead > TIE).sum()}** and naive Bayes **{(lead < -TIE).sum()}**."
+            f"won **{(lead > TIE).sum()}** and naive Bayes **{(lead < -TIE).sum()}**. The scores "
+            f"run from {percent(scores.min())} to {percent(scores.max())}."
         )
         return Frame([self.canvas.picture("Two models' accuracy on each split so far.")], caption)
 
@@ -91,17 +97,17 @@ class LeakExplorer(Explorer):
                 for n in WIDTHS
             ]
         )
-        self.canvas = Canvas(height=350)
+        self.canvas = Canvas(width=600, height=350)
         axes, moving = self.canvas.axes[0], self.canvas.moving
-        axes.set(xscale="log", xlim=(8, 6000), ylim=(0.3, 1))
+        axes.set(xscale="log", xlim=(8, 6000), ylim=(0.3, 1.1))
         axes.set(xlabel="columns of noise to choose from", ylabel="cross-validated accuracy")
         axes.axhline(0.5, color=GREY, ls=":", label="the truth: a coin")
         self.lines = [
             moving(axes.plot([], [], "D-", color=ACCENT, label="chosen on all the rows")[0]),
             moving(axes.plot([], [], "o-", color=INK, label="chosen inside each round")[0]),
         ]
-        self.canvas.figure.legend(loc="outside upper center", ncols=3, frameon=False)
-        super().__init__(width=ladder("columns", WIDTHS, WIDTHS[0]))
+        axes.legend(loc="upper left", frameon=False, fontsize=9)
+        super().__init__(width=ladder("columns", WIDTHS, WIDTHS[-1]))
 
     def frame(self, width: int) -> Frame:
         seen = WIDTHS.index(width) + 1

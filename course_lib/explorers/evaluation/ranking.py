@@ -19,29 +19,26 @@ from course_lib.figures.evaluation.curves import (
     roc_axes,
     unit_square,
 )
-from course_lib.figures.palette import ACCENT, BLUE, GREEN, INK, ORANGE, PALE, class_styles
+from course_lib.figures.evaluation.roc_ideas import fraction_axes
+from course_lib.figures.palette import ACCENT, BLUE, GREEN, GREY, INK, ORANGE, PALE, class_styles
 from course_lib.worked.text import number, percent, trimmed
 
 
 class StaircaseExplorer(Explorer):
     """Build the ROC curve of ten patients, from the highest score down."""
 
-    def __init__(self) -> None:
+    def __init__(self, step: int = 0) -> None:
         self.curve = curve = ten_patients()
         self.canvas = Canvas(2, width=1020, height=350, width_ratios=(6, 5))
         rows, axes = self.canvas.axes
         self._line_up(rows)
-        roc_axes(axes)
-        for axis, count in ((axes.xaxis, curve.n_negative), (axes.yaxis, curve.n_positive)):
-            names = ["0", *(f"{at}/{count}" for at in range(1, count)), "1"]
-            axis.set_ticks(np.linspace(0, 1, count + 1), names, fontsize=9)
+        fraction_axes(axes, curve)
         axes.grid(color=PALE)
-        axes.set_box_aspect(curve.n_positive / curve.n_negative)  # so that the squares are square
         moving = self.canvas.moving
         self.area = moving(axes.fill([0], [0], color=GREEN, alpha=0.18, lw=0)[0])
         self.path = moving(axes.plot([], [], "o-", color=GREEN, lw=2.5, ms=5)[0])
         self.point = moving(axes.plot([], [], **POINT)[0])
-        super().__init__(step=slider("Step", 0, len(curve.tp) - 1, 0))
+        super().__init__(step=slider("Step", 0, len(curve.tp) - 1, step))
 
     def _line_up(self, axes: Axes) -> None:
         """The patients as lollipops, in order of score."""
@@ -95,7 +92,7 @@ class SeparationExplorer(Explorer):
     def __init__(self) -> None:
         self.bell = bell(300)
         self.actual = np.repeat([True, False], len(self.bell))
-        self.canvas = Canvas(2, width=900, height=340, width_ratios=(5, 3))
+        self.canvas = Canvas(2, width=880, height=340, width_ratios=(5, 3))
         (hills, axes), moving = self.canvas.axes, self.canvas.moving
         across = np.linspace(-3.5, 3.5, 60)
         self.hill = outline_under(across, np.exp(-(across**2) / 2))
@@ -111,7 +108,7 @@ class SeparationExplorer(Explorer):
         roc_axes(axes)
         self.area = moving(axes.fill([0], [0], color=GREEN, alpha=0.18, lw=0)[0])
         self.path = moving(axes.plot([], [], color=GREEN, lw=2.5)[0])
-        super().__init__(separation=slider("Mean of Yes minus mean of No", -6.0, 6.0, 1.0, 0.25))
+        super().__init__(separation=slider("Mean of Yes minus mean of No", -6.0, 6.0, 2.0, 0.25))
 
     def frame(self, separation: float) -> Frame:
         shifts = (separation / 2, -separation / 2)
@@ -133,7 +130,7 @@ class SeparationExplorer(Explorer):
 class ImbalanceExplorer(Explorer):
     """Copy every negative row many times: ROC stays put, and precision falls."""
 
-    def __init__(self) -> None:
+    def __init__(self, copies: int = 1) -> None:
         scores = np.concatenate([bell(100) + 2, bell(100)])
         self.roc = roc = roc_curve(np.repeat([True, False], 100), scores)
         self.step = int(np.argmax(roc.tp == 80))
@@ -146,12 +143,15 @@ class ImbalanceExplorer(Explorer):
         unit_square(right, "Recall", "Precision")
         for axes, title in ((left, "ROC"), (right, "Precision-recall")):
             axes.set_title(title, fontsize=11, color=INK)
+        even = PrecisionRecallCurve(roc.thresholds, roc.tp, roc.fp, roc.positive, roc.negative)
+        moving(right.plot(*precision_steps(even), color=GREY, ls=":", lw=2, zorder=3)[0])
+        right.text(1.04, 0.99, "no copies", color=GREY, size=9, ha="right", va="center")
         self.area = moving(right.fill([0], [0], color=AREA, lw=0)[0])
         self.guess = moving(right.plot([], [], **GUESS)[0])
         self.path = moving(right.plot([], [], color=GREEN, lw=2.5)[0])
         self.point = moving(right.plot([], [], **POINT)[0])
         rungs = [1, 2, 3, 5, 10, 20, 30, 50, 100]
-        super().__init__(copies=ladder("Negatives per positive", rungs, 1))
+        super().__init__(copies=ladder("Negatives per positive", rungs, copies))
 
     def frame(self, copies: int) -> Frame:
         roc, at = self.roc, self.step

@@ -13,7 +13,7 @@ from course_lib.explorers.evaluation.matrices import share
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.evaluation.curves import POINT, cost_steps, roc_axes, thinned
 from course_lib.figures.evaluation.matrix import FILLS, draw_matrix
-from course_lib.figures.palette import ACCENT, GREEN, INK
+from course_lib.figures.palette import ACCENT, GREEN, GREY, INK
 from course_lib.worked.evaluation.curves import threshold_names
 from course_lib.worked.text import md, number, trimmed
 
@@ -83,24 +83,28 @@ class ThresholdExplorer(Explorer):
 class CostExplorer(Explorer):
     """Price a miss against a false alarm, and see the cheapest threshold move."""
 
-    def __init__(self, curve: RocCurve | None = None) -> None:
+    def __init__(self, curve: RocCurve | None = None, fn_cost: float = 1) -> None:
         self.curve = two_hundred_patients() if curve is None else curve
-        self.canvas = Canvas(2, width=900, height=340, width_ratios=(5, 3))
+        self.canvas = Canvas(2, width=880, height=340, width_ratios=(5, 3))
         axes, moving = self.canvas.axes[0], self.canvas.moving
-        thresholds = cost_steps(self.curve.cheapest())[0]
+        thresholds, costs = cost_steps(self.curve.cheapest())
+        label = "if a miss costs 1"
+        axes.plot(*thinned(thresholds, costs), ":", color=GREY, drawstyle="steps-pre", label=label)
+        axes.legend(loc="lower left", frameon=False, fontsize=9)
         self.costs = moving(axes.plot([], [], color=INK, lw=2, drawstyle="steps-pre")[0])
         self.least = moving(axes.plot([], [], clip_on=False, **POINT)[0])
-        axes.set(xlim=thresholds[[0, -1]], ylim=(0, 1.04), xlabel="Threshold", yticks=[0, 0.5, 1])
-        axes.set_ylabel("Cost ÷ highest cost")
+        # The least cost is never above that of predicting every row positive.
+        axes.set(xlim=thresholds[[0, -1]], ylim=(0, 1.6 * self.curve.n_negative))
+        axes.set(xlabel="Threshold", ylabel="Total cost")
         self.point = _roc_with_point(self.canvas, self.canvas.axes[1], self.curve)
-        prices = [0.05, 0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20]
-        super().__init__(fn_cost=ladder("Cost of a miss", prices, 1))
+        prices = sorted({0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20, fn_cost})
+        super().__init__(fn_cost=ladder("Cost of a miss", prices, fn_cost))
 
     def frame(self, fn_cost: float) -> Frame:
         choice = self.curve.cheapest(1, fn_cost)
         thresholds, costs = cost_steps(choice)
-        self.costs.set_data(*thinned(thresholds, costs / costs.max()))
-        self.least.set_data([min(choice.threshold, thresholds[-1])], [choice.cost / costs.max()])
+        self.costs.set_data(*thinned(thresholds, costs))
+        self.least.set_data([min(choice.threshold, thresholds[-1])], [choice.cost])
         four = choice.matrix.outcomes()
         self.point.set_data([four.false_positive_rate()], [four.recall()])
         (threshold,) = threshold_names(self.curve, [choice.step])

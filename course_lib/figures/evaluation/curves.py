@@ -95,7 +95,7 @@ def draw_precision_recall(
 @draw.register
 def draw_costs(choice: ThresholdChoice) -> Picture:
     """The total cost at every threshold, with the cheapest marked."""
-    canvas = Canvas(width=700)
+    canvas = Canvas(width=600)
     axes, (thresholds, costs) = canvas.axes[0], cost_steps(choice)
     axes.plot(*thinned(thresholds, costs), color=INK, drawstyle="steps-pre")
     axes.plot(min(choice.threshold, thresholds[-1]), choice.cost, clip_on=False, **POINT)
@@ -108,7 +108,7 @@ def draw_costs(choice: ThresholdChoice) -> Picture:
 
 
 def _canvas(others: Sequence[Sweep]) -> Canvas:
-    return Canvas(width=800 if others else 440, height=400)
+    return Canvas(width=600 if others else 440, height=400 + 30 * len(others) + 50 * bool(others))
 
 
 def _names(curves: Sequence[Sweep], names: Sequence[str]) -> list[str]:
@@ -144,6 +144,7 @@ def _finish(
         axes.set_title(titles[0] + note, fontsize=10)
     else:
         axes.set_title(f"Positive class: {first.positive}{note}", fontsize=10)
-        canvas.figure.legend(handles, titles, loc="outside right center", frameon=False)
+        below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.22)}
+        axes.legend(handles, titles, frameon=False, fontsize=9, **below)
     rows = f"{first.n_positive} positive and {first.n_negative} negative rows"
     return canvas.drawing(f"{kind} of {rows}{note.replace(chr(10), ' ')}. {'; '.join(titles)}.")

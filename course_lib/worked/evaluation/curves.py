@@ -86,8 +86,8 @@ def explain_precision_recall(curve: PrecisionRecallCurve) -> Solution:
     value = number(curve.average_precision)
     solution.formula(rf"\text{{AP}} = {frac(1, P)} \left({added}\right) = {value}")
     return solution.step("Conclusion").say(
-        f"Average precision = **{value}**. Guessing would get about the share of positive rows, "
-        f"{P}/{called[-1]} = {number(curve.prevalence)}."
+        f"Average precision = **{value}**. Giving every row the same score would get the share of "
+        f"positive rows, {P}/{called[-1]} = {number(curve.prevalence)}."
     )
 
 
