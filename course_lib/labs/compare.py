@@ -35,6 +35,11 @@ class Tolerance:
     relative: float = 0.003
     places: int = 2
 
+    @property
+    def close(self) -> "Tolerance":
+        """A wrong answer within this is more likely a slip in the sums than a wrong method."""
+        return Tolerance(4 * self.absolute, 4 * self.relative)
+
     def allowance(self, expected: float) -> float:
         return max(self.absolute, self.relative * abs(expected))
 
@@ -100,7 +105,7 @@ def as_number(value: Any) -> float | None:
 
 def difference(given: Any, expected: Any, tolerance: Tolerance) -> str:
     """Where a wrong answer goes wrong, without giving the right one away."""
-    if match(given, expected, Tolerance(4 * tolerance.absolute, 4 * tolerance.relative)):
+    if match(given, expected, tolerance.close):
         return "It is close. Check the sums, and keep more decimals in your working."
     if isinstance(expected, set):
         return "It does not hold the right items."

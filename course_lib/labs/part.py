@@ -42,6 +42,12 @@ class Part(Value):
     def steps(self) -> list[str]:
         return [self.step] if isinstance(self.step, str) else list(self.step)
 
+    @property
+    def strict_tolerance(self) -> Tolerance:
+        """How near a wrong answer must be to a mistake's result, for that mistake to be named."""
+        absolute, relative = min(CLOSE, self.tolerance.absolute), self.tolerance.relative
+        return replace(self.tolerance, absolute=absolute, relative=min(CLOSE, relative))
+
     def marks_by_step(self) -> dict[str, float]:
         """The steps share the marks if that comes to half marks. If not, the last takes them."""
         earning = self.steps if 2 * self.marks % len(self.steps) == 0 else self.steps[-1:]
@@ -83,8 +89,7 @@ class Part(Value):
         for mistake in [*self.own_mistakes(), *self.carried_mistakes()]:
             if match(given, normal(mistake.gives), self.tolerance):
                 suspects.setdefault(mistake.name, mistake)
-        absolute, relative = min(CLOSE, self.tolerance.absolute), self.tolerance.relative
-        strict = replace(self.tolerance, absolute=absolute, relative=min(CLOSE, relative))
+        strict = self.strict_tolerance
         fits = [(m, match(given, normal(m.gives), strict)) for m in suspects.values()]
         if any(fit is Match.EXACT for _, fit in fits):  # but 0.8 may also be 0.8004, rounded
             return [m for m, _ in fits if match(given, normal(m.gives), ONLY_ROUNDED)]

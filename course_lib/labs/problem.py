@@ -9,6 +9,7 @@ from typing import Any
 
 from course_lib.errors import CourseError, unknown_name
 from course_lib.frozen import Stream
+from course_lib.labs.compare import leaves, normal
 from course_lib.labs.part import Part
 from course_lib.worked import Solution
 
@@ -38,6 +39,13 @@ class Problem:
     @property
     def marks(self) -> float:
         return sum(part.marks for part in self.parts)
+
+    @property
+    def numbers(self) -> tuple[float, ...]:
+        """The numbers in its answers. They tell problems apart, since new names make no new one."""
+        values = leaves([normal(part.expected) for part in self.parts])
+        # The offset keeps a number such as 0.0078125 off the edge between two roundings.
+        return tuple(round(v + 3e-10, 6) for v in values if isinstance(v, int | float))
 
     def asking(self, **marks: float) -> "Problem":
         """Only the named parts, for these marks. A lab gives few marks to sums by hand."""

@@ -102,8 +102,8 @@ class Compared(Question):
             # A wrong method may have no result on some data, and then it explains nothing.
             with suppress(ArithmeticError, ValueError), np.errstate(all="ignore"):
                 suspects.append((mistake, result_of(mistake)))
-        if all(abs(leaf) <= 1 for leaf in leaves(right[0]) if isinstance(leaf, float)):
-            suspects.append((PERCENTAGE, scaled(right[0], 100)))
+        if (percentage := as_percentage(right[0])) is not None:
+            suspects.append((PERCENTAGE, percentage))
         fits = [match(given, value, self.tolerance) for _, value in suspects]
         best = max(fits, default=Match.NONE)
         # Within the tolerance, only a mistake's own digits, to the last, count against an answer.
@@ -115,6 +115,12 @@ class Compared(Question):
 PERCENTAGE = Mistake(
     "percentage for a fraction", "That is a percentage. Give a fraction of 1: 0.75, not 75.", None
 )
+
+
+def as_percentage(answer: Any) -> Any:
+    """The answer times 100, or None if it cannot be a fraction of 1."""
+    fractions = all(abs(leaf) <= 1 for leaf in leaves(answer) if isinstance(leaf, float))
+    return scaled(answer, 100) if fractions else None
 
 
 @dataclass
@@ -134,6 +140,9 @@ class Value(Compared):
     def expected(self) -> Any:
         return _result(self.answer)
 
+    def right_answers(self) -> list[Any]:
+        return [normal(_result(answer)) for answer in (self.expected, *_result(self.also))]
+
     def is_clear(self) -> bool:
         """Does every known mistake give an answer that no rounding could confuse with ours?"""
         guarded = (mistake for mistake in self.mistakes if not mistake.may_coincide)
@@ -145,7 +154,7 @@ class Value(Compared):
         given = restore(reply["value"])
         if given is None or any(leaf in (..., "...") for leaf in leaves(given)):
             return self._verdict(Status.NOT_ATTEMPTED, "It still holds ... or None.")
-        right = [normal(_result(answer)) for answer in (self.expected, *_result(self.also))]
+        right = self.right_answers()
         good, mistake = self._diagnose(given, right, lambda m: normal(_result(m.gives)))
         if good:
             return self._verdict(Status.RIGHT)

@@ -7,6 +7,7 @@ from itertools import pairwise
 from secrets import token_hex
 from typing import Any
 
+from course_lib.worked.long_formulas import in_pieces
 from course_lib.worked.text import ISOLATED
 from course_lib.worked.wide_tables import divide_wide_tables
 
@@ -47,7 +48,16 @@ def page(title: str, body: str, style: str = "") -> str:
 @cache
 def stylesheet() -> str:
     """The rules for text inside an element of class `course-text`."""
-    return files("course_lib.worked").joinpath("text.css").read_text(encoding="utf-8")
+    return _css("text.css") + formula_stylesheet()
+
+
+def formula_stylesheet() -> str:
+    """The rules that any page needs if its formulas come from `fragment`."""
+    return _css("long_formulas.css")
+
+
+def _css(name: str) -> str:
+    return files("course_lib.worked").joinpath(name).read_text(encoding="utf-8")
 
 
 def _plain_entities(markdown: str) -> str:
@@ -89,7 +99,7 @@ def _mathml(latex: str, displayed: bool) -> str:
     _style_for_chromium(math)
     for row in [*math.iter("mrow"), *math.iter("mtd")]:
         _space_functions(row)
-    return tostring(math, encoding="unicode")
+    return tostring(in_pieces(math), encoding="unicode")
 
 
 def _style_for_chromium(math: Any) -> None:

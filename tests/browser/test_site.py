@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from course_lib.publishing.site import contents
+from course_lib.publishing.site import contents, practice
 from course_lib.publishing.site.build import build_site
 from tests.publishing.site.helpers import broken_links, small_course
 
@@ -20,6 +20,7 @@ def site(tmp_path_factory, said):
     root = tmp_path_factory.mktemp("a course")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(contents, "PACKAGES", ("course_lib.linear",))
+        patch.setattr(practice, "QUESTIONS", 1)
         build_site(*small_course(root), root / "site", said.append)
     return root / "site"
 

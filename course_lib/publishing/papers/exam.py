@@ -91,14 +91,14 @@ def equal_problems(topic: str, seed: int, count: int) -> list[Problem]:
     """
     stream = Stream("paper", seed, topic)
     first = draw_problem(topic, stream)
-    found, size, patience = {_answers(first): first}, size_of(first), PATIENCE
+    found, size, patience = {first.numbers: first}, size_of(first), PATIENCE
     for _ in range(MOST_DRAWS):
         if len(found) == count:
             return list(found.values())
         problem = draw_problem(topic, stream)
         if size_of(problem) != size:
             continue
-        answers = _answers(problem)
+        answers = problem.numbers
         if patience and sorted(answers) in map(sorted, found):
             patience -= 1
         else:
@@ -113,13 +113,6 @@ def size_of(problem: Problem) -> list[int]:
     """How many values each piece of data holds, and how many each part asks for."""
     pieces = [*problem.data.values(), *(part.expected for part in problem.parts)]
     return [len(leaves(normal(piece))) for piece in pieces]
-
-
-def _answers(problem: Problem) -> tuple[float, ...]:
-    """The numbers alone, since new names make no new question."""
-    values = leaves([normal(part.expected) for part in problem.parts])
-    # The offset keeps a number such as 0.0078125 off the edge between two roundings.
-    return tuple(round(v + 3e-10, 6) for v in values if isinstance(v, int | float))
 
 
 def worth(questions: list[Problem], total: int | None) -> list[Problem]:

@@ -16,7 +16,7 @@ import nbformat
 
 from course_lib.errors import CourseError
 from course_lib.publishing.refresh import execute
-from course_lib.publishing.site import contents, folder, frames
+from course_lib.publishing.site import contents, folder, frames, offline, practice
 from course_lib.publishing.site.notebooks import TEMPLATES, to_page
 from course_lib.publishing.site.pictures import Pictures
 
@@ -34,10 +34,12 @@ def build_site(notebooks: Path, docs: Path, out: Path, say: Say) -> None:
     with TemporaryDirectory(prefix="course-site-") as scratch:
         source, site = Path(scratch, "source"), Path(scratch, "site")
         pages = {
-            _name("notebooks", path, notebooks): text
+            _name("notebooks", path, notebooks): text + practice.links_from(path.stem)
             for path, text in _lesson_pages(lessons, site / "notebooks", say).items()
         }
-        groups = {"Lessons": list(pages), "Labs": []}
+        groups = {"Lessons": list(pages), "Practice": [practice.PAGE], "Labs": []}
+        say("Working the practice questions.")
+        pages[practice.PAGE] = practice.write_practice(site, [path.stem for path in lessons])
         for path, notebook in exercises.items():
             name = _name("notebooks", path, notebooks)
             pages[name] = _exercise_page(notebook, site / f"{name}.ipynb")
@@ -50,6 +52,7 @@ def build_site(notebooks: Path, docs: Path, out: Path, say: Say) -> None:
             _write(source / f"{name}.md", _relinked(text, name, set(pages), say))
         say("Building the pages and the search index.")
         _sphinx(source, site, say)
+        offline.write_worker(site)
         folder.publish(site, out)
 
 

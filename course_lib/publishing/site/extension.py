@@ -1,6 +1,7 @@
 """A Sphinx extension: docstrings as plain text, and formulas as MathML, which needs no network."""
 
 import re
+from pathlib import Path
 from textwrap import indent
 from typing import Any
 
@@ -17,6 +18,15 @@ def setup(app: Any) -> None:
     app.add_html_math_renderer("mathml", (_in_line, None), (_displayed, None))
     app.connect("autodoc-process-docstring", _as_plain_text)
     app.connect("autodoc-skip-member", _described_elsewhere)
+    app.connect("builder-inited", _style_formulas)
+
+
+def _style_formulas(app: Any) -> None:
+    sheet = Path(app.outdir, "_static", "formulas.css")
+    sheet.parent.mkdir(parents=True, exist_ok=True)
+    centred = ".math.block { text-align: center; }\n"
+    sheet.write_text(pages.formula_stylesheet() + centred, encoding="utf-8")
+    app.add_css_file(sheet.name)
 
 
 def _in_line(writer: Any, node: Any) -> None:

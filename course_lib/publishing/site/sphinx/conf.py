@@ -1,5 +1,7 @@
 """Sphinx's settings. Nothing here may need a network, to build or to read."""
 
+from pathlib import Path
+
 project = html_title = "A course on classification"
 extensions = [
     "myst_parser",
@@ -25,7 +27,8 @@ html_theme = "furo"
 html_math_renderer = "mathml"
 html_static_path = ["static"]
 html_css_files = ["site.css"]
-html_js_files = ["site.js"]
+html_js_files = ["site.js", "offline.js"]
+html_search_scorer = str(Path(__file__).with_name("search-order.js"))
 html_use_index = False
 html_copy_source = False
 html_show_copyright = False
