@@ -25,6 +25,7 @@ from course_lib.explorers.svm.kernels import RbfExplorer
 from course_lib.explorers.trees.size import RegressionTreeExplorer, ResampleExplorer
 from course_lib.figures.canvas import PIXELS_PER_INCH
 from course_lib.figures.palette import ACCENT, BLUE, GREEN, INK, ORANGE, tint
+from course_lib.figures.students import HOURS, PASSED
 
 Callback = Callable[[Any], None]
 COLOURS = [BLUE, ORANGE, GREEN]
@@ -67,7 +68,7 @@ def sigmoid() -> Callback:
 
     def show(w: float) -> None:
         axes = _axes(560, 340)
-        axes.scatter(linear.HOURS, linear.PASSED, c=[COLOURS[y] for y in linear.PASSED])
+        axes.scatter(HOURS, PASSED, c=[COLOURS[y] for y in PASSED])
         axes.plot(hours, expit(w * hours - 3), color=INK, lw=2.5)
         axes.plot(3 / w if w else np.nan, 0.5, "D", color=ACCENT)
         axes.axhline(0.5, ls=":")

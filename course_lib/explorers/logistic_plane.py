@@ -24,7 +24,9 @@ Students = tuple[tuple[float, float, int], ...]
 
 FAILED = ((1, 4), (1, 7), (2, 5.5), (3, 3), (3.5, 5), (5.5, 3), (6, 6))
 PASSED = ((2.5, 6.5), (3.5, 8), (5, 7), (5.5, 5), (7, 7.5), (7.5, 4), (8, 6))
-STUDENTS: Students = (*((*at, 0) for at in FAILED), *((*at, 1) for at in PASSED))
+STUDENTS: Students = tuple(
+    (study, sleep, result) for result, rows in enumerate([FAILED, PASSED]) for study, sleep in rows
+)
 LOW, HIGH = np.array([0, 2]), np.array([10, 10])
 SURE = logit(0.9)
 

@@ -50,6 +50,23 @@ def test_a_slider_moves_with_no_kernel(site, page):
     expect(explorer.get_by_alt_text("Side 9")).to_have_js_property("naturalWidth", 90)
 
 
+def test_a_second_control_moves_and_puts_the_first_back(site, page):
+    page.goto((site / LESSON).as_uri())
+    page.get_by_role("slider", name="side <cm>").press("End")
+    page.get_by_role("slider", name="filled").press("End")
+    expect(page.locator(".course-caption")).to_have_text("Area 9")
+    expect(page.locator("output")).to_have_text(["3", "on"])
+
+
+def test_an_answer_is_veiled_until_the_reader_chooses(site, page):
+    page.goto((site / "notebooks/02-doubling.html").as_uri())
+    expect(page.locator(".course-answer")).to_have_css("filter", "blur(14px)")
+    page.get_by_text("It doubles").click()
+    expect(page.locator(".course-answer")).to_have_css("filter", "none")
+    expect(page.locator(".course-answer .course-output")).to_have_text("4")
+    expect(page.locator("article")).not_to_contain_text("drag the corner")
+
+
 def test_a_lesson_has_formulas_and_plain_output_and_fits_a_phone(site, page):
     page.goto((site / LESSON).as_uri())
     expect(page.locator("article math")).to_have_count(3)

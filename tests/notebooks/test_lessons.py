@@ -35,5 +35,9 @@ def test_each_prediction_has_one_right_answer(lesson):
     assert list(checks.faulty_predictions(lesson)) == []
 
 
+def test_the_reader_is_asked_to_predict(lesson):
+    assert any('class="course-predict"' in cell.source for cell in lesson.cells)
+
+
 def test_links_resolve(lesson):
     assert list(checks.broken_links(lesson, NOTEBOOKS)) == []

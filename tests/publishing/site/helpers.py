@@ -33,6 +33,10 @@ $$d = \sqrt{2}\,s$$
 Four.
 
 </details>"""
+PREDICTION = """<div class="course-predict">
+<details><summary>It doubles</summary>No.</details>
+<details><summary>It grows fourfold</summary>Right.</details>
+</div>"""
 LONG = "\n\nA real lab is as long as this." * 500
 MASTER = "### BEGIN SOLUTION\narea = 12345\n### END SOLUTION\nlab.check('area')"
 
@@ -46,6 +50,13 @@ def small_course(root):
     """The notebooks' folder and the docs'. The lecturer has typed an answer into the lab."""
     notebooks, docs = root / "notebooks", root / "docs"
     write_notebook(notebooks / "01-squares.ipynb", PROSE, EXPLORER, "print('<b>plain</b>')")
+    doubling = [
+        new_markdown_cell("# Doubling a side"),
+        new_markdown_cell(PREDICTION),
+        new_code_cell("print(2**2)", metadata={"tags": ["answer"]}),
+        new_markdown_cell("Now drag the corner.", metadata={"tags": ["live"]}),
+    ]
+    nbformat.write(new_notebook(cells=doubling), notebooks / "02-doubling.ipynb")
     write_notebook(notebooks / "solutions/01-squares.ipynb", "# Lab on squares" + LONG, MASTER)
     write_notebook(notebooks / "labs/01-squares.ipynb", "# Lab on squares", "area = 12345")
     docs.mkdir()

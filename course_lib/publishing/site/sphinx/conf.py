@@ -25,8 +25,8 @@ maximum_signature_line_length = 90
 
 html_theme = "furo"
 html_math_renderer = "mathml"
-html_static_path = ["static"]
-html_css_files = ["site.css"]
+html_static_path = ["static", "../../settings/custom/predict.css"]
+html_css_files = ["site.css", "predict.css"]
 html_js_files = ["site.js", "offline.js"]
 html_search_scorer = str(Path(__file__).with_name("search-order.js"))
 html_use_index = False
