@@ -1,6 +1,7 @@
 """Tables to learn from: six bundled with the course, and four made up on request.
 
-Each is a new DataFrame whose last column is the target. Nothing is downloaded.
+Each is a new DataFrame whose last column is the target. Three more come only as CSV files, which
+`path` finds. Nothing is downloaded.
 """
 
 from course_lib.datasets.bundled import (
@@ -8,6 +9,7 @@ from course_lib.datasets.bundled import (
     breast_cancer,
     credit,
     heart_disease,
+    path,
     penguins,
     play_tennis,
     sms_spam,
@@ -21,6 +23,7 @@ __all__ = [
     "credit",
     "heart_disease",
     "moons",
+    "path",
     "penguins",
     "play_tennis",
     "rings",

@@ -41,18 +41,28 @@ def sms_spam() -> pd.DataFrame:
     return _load("sms_spam").copy()
 
 
+def path(name: str) -> Path:
+    """Where a bundled table's CSV file is, to be read with `pd.read_csv`."""
+    _entry(name)
+    return FILES / f"{name}.csv"
+
+
 def credit(name: str) -> str:
     """Who made a bundled table, its licence, and how this copy differs from the original."""
-    entries = tomllib.loads((FILES / "credits.toml").read_text(encoding="utf-8"))
+    return "{title}: {makers}. Licence: {licence}. {changes}".format(**_entry(name))
+
+
+def _entry(name: str) -> dict[str, str]:
+    entries: dict[str, dict[str, str]] = tomllib.loads(
+        (FILES / "credits.toml").read_text(encoding="utf-8")
+    )
     if name not in entries:
         raise unknown_name("bundled table", name, entries)
-    return "{title}: {makers}. Licence: {licence}. {changes}".format(**entries[name])
+    return entries[name]
 
 
 @cache
 def _load(name: str) -> pd.DataFrame:
-    table = pd.read_csv(
-        FILES / f"{name}.csv", encoding="utf-8", keep_default_na=False, na_values=[""]
-    )
+    table = pd.read_csv(path(name), encoding="utf-8", keep_default_na=False, na_values=[""])
     table.index += 1
     return table

@@ -1,5 +1,6 @@
 import hashlib
 
+import pandas as pd
 import pytest
 from sklearn.datasets import load_breast_cancer
 
@@ -70,3 +71,27 @@ def test_every_table_has_a_credit():
     assert "partial copy" in datasets.credit("sms_spam")
     with pytest.raises(CourseError, match="The closest is 'penguins'"):
         datasets.credit("penguin")
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "fingerprint"),
+    [
+        ("bird_strikes", (2500, 16), "cea90360d239"),
+        ("crashes", (10462, 8), "12a69f9bfe7c"),
+        ("births", (1000, 14), "c3f9e1f79329"),
+    ],
+)
+def test_files_are_read_by_pandas_and_never_change(name, shape, fingerprint):
+    assert pd.read_csv(datasets.path(name)).shape == shape
+    assert hashlib.sha256(datasets.path(name).read_bytes()).hexdigest()[:12] == fingerprint
+    assert "US government" in datasets.credit(name)
+
+
+def test_a_misspelt_file_is_named():
+    with pytest.raises(CourseError, match="The closest is 'crashes'"):
+        datasets.path("crash")
+
+
+def test_strike_reports_hold_no_phone_numbers_or_pilots_names():
+    remarks = pd.read_csv(datasets.path("bird_strikes"))["remarks"].dropna()
+    assert not remarks.str.contains(r"\d{3}\)? \d{3}-\d{4}|PILOT *=").any()
