@@ -247,7 +247,7 @@ class CopiedColumnExplorer(Explorer):
         ]
         rows.set(xlim=(-2, len(right) + 2), ylim=(0.48, 1.03), xticks=[])
         rows.set(xlabel=f"the {len(right)} validation patients", ylabel="confidence")
-        looks = ("D--", ACCENT, "mean confidence"), ("o-", INK, "accuracy")
+        looks = ("D--", BLUE, "mean confidence"), ("o-", INK, "accuracy")
         for means, (style, colour, label) in zip(
             np.mean(self.results, axis=2).T, looks, strict=True
         ):

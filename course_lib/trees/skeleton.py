@@ -45,10 +45,13 @@ class Decision:
         return iter(())
 
 
-def grow(rows: Rows, split_rule: Callable[[Rows], Decision], max_depth: int | None) -> GrowingNode:
-    """Split a node whose rows have more than one class, then do the same to its children."""
+SplitRule = Callable[[Rows], Decision]
+
+
+def grow(rows: Rows, split_rule: SplitRule, max_depth: int | None) -> GrowingNode:
+    """Split a node that has more than one class, then each of its children."""
     root = GrowingNode(rows.counts)
-    waiting = [(root, rows, 0)]  # a list in place of recursion, so that any depth is safe
+    waiting = [(root, rows, 0)]  # in place of recursion, so any depth is safe
     while waiting:
         node, rows, depth = waiting.pop()
         if rows.are_pure():
@@ -57,10 +60,11 @@ def grow(rows: Rows, split_rule: Callable[[Rows], Decision], max_depth: int | No
             node.record = Decision(rows, "max_depth")
         else:
             node.record = split_rule(rows)
-        if isinstance(split := node.record.outcome, Split):  # otherwise the node stays a leaf
-            node.split = split
-            for branch in rows.divide(split):
-                node.children.append(child := GrowingNode(branch.counts))
+        if isinstance(node.record.outcome, Split):  # otherwise it stays a leaf
+            node.split = node.record.outcome
+            for branch in rows.divide(node.split):
+                child = GrowingNode(branch.counts)
+                node.children.append(child)
                 waiting.append((child, branch, depth + 1))
     return root
 
@@ -94,9 +98,7 @@ class SkeletonTree(TreeClassifier, Generic[AnyTrial]):
 
     max_depth: int | None
 
-    def _grow(
-        self, training: Training, rule: Callable[[Rows], Decision], impurity: Impurity = entropy
-    ) -> Tree:
+    def _grow(self, training: Training, rule: SplitRule, impurity: Impurity = entropy) -> Tree:
         if self.max_depth is not None:
             check_whole("max_depth", self.max_depth, least=0)
         root = grow(Rows.all_of(training), rule, self.max_depth)

@@ -18,7 +18,7 @@ class SPRINT(ListTree):
         return Lists(presorted, classes=y.astype(np.min_scalar_type(y.max()))[presorted])
 
     def _after_splits(self, lists: Lists, leaf_of_row: Ints) -> Lists:
-        """Divide every list, by looking each entry up in the row table, `leaf_of_row`."""
+        """Divide every list, by looking each entry up in the hash table, `leaf_of_row`."""
         leaves = leaf_of_row[lists.rows]
         by_leaf = leaves.argsort(axis=1, kind="stable")  # within a leaf, the order stays
         kept = by_leaf[:, np.count_nonzero(leaves[0] == FINISHED) :]

@@ -35,8 +35,9 @@ def test_each_prediction_has_one_right_answer(lesson):
     assert list(checks.faulty_predictions(lesson)) == []
 
 
-def test_the_reader_is_asked_to_predict(lesson):
-    assert any('class="course-predict"' in cell.source for cell in lesson.cells)
+@pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("[0-9]*.ipynb")), ids=lambda path: path.stem)
+def test_the_reader_is_asked_to_predict(path):
+    assert any('class="course-predict"' in cell.source for cell in nbformat.read(path, 4).cells)
 
 
 def test_links_resolve(lesson):

@@ -25,9 +25,8 @@ class HuntExplorer(Explorer):
             for name, model in self.models.items()
         }
         longest = max(map(len, self.tests.values()))
-        super().__init__(
-            step=slider("test", 1, longest, longest), first=choice("ask first", list(X))
-        )
+        step = slider("tests made, at most", 1, longest, longest)
+        super().__init__(step=step, first=choice("ask first", list(X)))
 
     def frame(self, step: int, first: str) -> Frame:
         model, done = self.models[first], self.tests[first][:step]

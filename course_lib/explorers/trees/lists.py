@@ -212,10 +212,10 @@ class SPRINTExplorer(_ListExplorer):
     def _rows(self, moment: _Moment) -> Solution:
         sweep = moment.sweep
         if moment.doing not in ("choose", "move"):
-            return Solution().say("**Row table**").say("Empty until a split.")
+            return Solution().say("**Hash table**").say("Empty until a split.")
         rows = np.sort(sweep.lists.rows[0])
         lines = zip(row_labels(self.training, rows), map(name, sweep.after[rows]), strict=True)
-        return _table("Row table", ["Row", "To"], lines, [])
+        return _table("Hash table", ["Row", "To"], lines, [])
 
     def _finding(self, label: str, leaf: str) -> str:
         return f"The entry carries its own class, so one {label} moves below in {leaf}."
@@ -223,7 +223,7 @@ class SPRINTExplorer(_ListExplorer):
     def _moved_words(self, sweep: Pass) -> str:
         if sweep.next_lists is None:
             return "no child grows any further, so the lists are dropped."
-        return "look each entry up in the row table, and copy it to that child's list, in order."
+        return "look each entry up in the hash table, and copy it to that child's list, in order."
 
 
 def _tag(node: Node) -> str:

@@ -188,7 +188,7 @@ def _choice(solution: Solution, sweep: Pass, node: Node, room: Room) -> None:
 
 def _partition(solution: Solution, sweep: Pass, training: Training) -> None:
     solution.say(
-        "The winning attribute's list fills the row table, which says where each row goes."
+        "The winning attribute's list fills the hash table, which says where each row goes."
     )
     nodes = np.unique(sweep.after[sweep.lists.rows[0]])
     solution.table(
