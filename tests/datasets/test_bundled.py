@@ -76,7 +76,7 @@ def test_every_table_has_a_credit():
 @pytest.mark.parametrize(
     ("name", "shape", "fingerprint"),
     [
-        ("bird_strikes", (2500, 16), "cea90360d239"),
+        ("bird_strikes", (2500, 16), "2b9450b20130"),
         ("crashes", (10462, 8), "12a69f9bfe7c"),
         ("births", (1000, 14), "c3f9e1f79329"),
     ],
