@@ -11,7 +11,7 @@ from course_lib.grading import edits, marks_file, pages, submissions, written
 from course_lib.grading.gradebooks import Gradebook, read_gradebook
 from course_lib.grading.intake import digest
 from course_lib.grading.markdown_answers import show_markdown_answers
-from course_lib.grading.marker import Result, Settings, definition
+from course_lib.grading.marker import Result, Settings, definition, lecturers_files, sample_sheet
 from course_lib.grading.pool import Marked, cores, mark_all
 from course_lib.grading.records import Records, open_records
 from course_lib.grading.register import Register
@@ -51,7 +51,7 @@ def grade(
     lab: str, source: Path, out: Path, options: Options, progress: Progress = lambda work, _: work
 ) -> Summary:
     """Add the submissions in `source` to the class whose marks are in `out`."""
-    name, sheet = definition(lab).name, definition(lab).sheet("")
+    name, sheet = definition(lab).name, sample_sheet(lab)
     _check(sheet, source, out)
     if options.confined:
         require_confinement()
@@ -73,7 +73,7 @@ def grade(
         records.put("setting", "seed", seed)
         records.commit()
 
-        private = (source, out, *([Path(lab)] if lab.endswith(".py") else []))
+        private = (source, out, *lecturers_files(lab))
         settings = Settings(lab, seed, options.limits, options.confined, private)
         notebooks = list(dict.fromkeys(each.digest for each in handed_in if not each.problem))
         summary.ran = _mark(records, settings, notebooks, options, progress)
@@ -134,8 +134,7 @@ def _mark(
 ) -> int:
     """Run the notebooks that have no result under these settings and this code."""
     code = hashlib.sha256()
-    own = [Path(settings.lab)] if settings.lab.endswith(".py") else []
-    for path in (*sorted(PACKAGE.rglob("*.py")), *own):
+    for path in (*sorted(PACKAGE.rglob("*.py")), *lecturers_files(settings.lab)):
         code.update(path.read_bytes())
     stamp = digest(code.hexdigest(), settings.seed)
 

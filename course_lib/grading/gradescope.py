@@ -10,7 +10,15 @@ from typing import Any
 
 from course_lib.errors import CourseError, listed
 from course_lib.grading.intake import find_submissions
-from course_lib.grading.marker import Result, Settings, definition, mark
+from course_lib.grading.marker import (
+    LAB_FAILED,
+    Result,
+    Settings,
+    definition,
+    lecturers_files,
+    mark,
+    sample_sheet,
+)
 from course_lib.grading.roster import loose
 from course_lib.grading.running.landlock import PACKAGE
 from course_lib.grading.running.limits import Limits
@@ -42,7 +50,8 @@ PYTHONPATH=source exec environment/bin/python -P -m course_lib.grading.gradescop
 
 
 def autograder_zip(lab: str, seed: str, confined: bool = True, patience: float = 1) -> bytes:
-    """The library as it is here, the lab, and the versions of the packages that are installed."""
+    """The library as it is here, the lab with its key, and the versions of the packages here."""
+    sample_sheet(lab)
     name = definition(lab).name
     own = Path(lab) if lab.endswith(".py") else None
     settings = {"format": FORMAT, "lab": own.name if own else name, "seed": seed}
@@ -54,7 +63,10 @@ def autograder_zip(lab: str, seed: str, confined: bool = True, patience: float =
         "settings.json": json.dumps(settings),
     }
     files = {path: text.encode() for path, text in texts.items()}
-    files |= {own.name: own.read_bytes()} if own else {}
+    for path in lecturers_files(lab):
+        files[path.relative_to(own.parent if own else PACKAGE.parent).as_posix()] = (
+            path.read_bytes()
+        )
     for path in sorted(PACKAGE.rglob("*")):
         if path.is_file() and not {"__pycache__", "notebooks"} & {*path.relative_to(PACKAGE).parts}:
             files[path.relative_to(PACKAGE.parent).as_posix()] = path.read_bytes()
@@ -96,7 +108,8 @@ def _results(root: Path) -> dict[str, Any]:
         tests.append(test | {"score": verdict.earned, "max_score": worth})
     lines = [f"Marked on the data for {result.student}.", _other_id(root, result.student)]
     lines += ["The notebook has errors; restart it and run all cells."] if result.errors else []
-    lines += [DOUBTFUL] if result.doubts else []
+    # Only an answer that has lost marks raises a doubt, so this would betray a sealed verdict.
+    lines += [DOUBTFUL] if result.doubts and not sheet.sealed else []
     for name, notes in (
         ("Needs attention", result.doubts),
         ("Errors in the notebook", result.errors),
@@ -119,6 +132,9 @@ def _marked(folder: Path, settings: Settings) -> tuple[Result, Sheet]:
         causes = (f"{each.file}: {each.problem or marked[each.file][0].problem}" for each in files)
         raise CourseError(f"Hand in your notebook for {lab}. {listed(causes, 3)}")
     result, sheet = marked[ours[0]]
+    if sheet.sealed and result.problem.startswith(LAB_FAILED):
+        print(result.problem)  # for the lecturer alone, since it may quote the key
+        raise CourseError(f"{LAB_FAILED}; tell your lecturer.")
     if result.problem:
         raise CourseError(result.problem)
     if not result.student:

@@ -17,16 +17,18 @@ from course_lib.labs import Sheet, Value, Written
 from course_lib.labs.compare import normal
 from course_lib.labs.identity import Identity, identify
 from course_lib.labs.json_values import pack
+from course_lib.labs.keys import key_files, unsealed
 from course_lib.labs.literals import shown
 from course_lib.labs.problem import Problem
 from course_lib.labs.questions import Question
-from course_lib.labs.sheet import Definition, find_lab
+from course_lib.labs.sheet import Definition, find_lab, with_table
 from course_lib.labs.verdict import Status, Verdict
 from course_lib.worked import Solution
 from course_lib.worked.wide_tables import divide_wide_tables
 
 LONGEST_ANSWER = 10_000
 LONGEST_ID = 80
+LAB_FAILED = "The lab's own code failed on it"
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,17 @@ def definition(lab: str) -> Definition:
     return find_lab(lab)
 
 
+def sample_sheet(lab: str) -> Sheet:
+    """The placeholder's sheet. A missing or broken key is refused here, before any marking."""
+    return unsealed(definition(lab).sheet(""), lab)
+
+
+def lecturers_files(lab: str) -> list[Path]:
+    """What marking reads from outside the library: a lab of the lecturer's own, and the key."""
+    own = with_table(Path(lab)) if lab.endswith(".py") else []
+    return [*own, *(path for path in key_files(lab) if path.is_file())]
+
+
 def mark(settings: Settings, cells: Sequence[str]) -> tuple[Result, Sheet]:
     """The result, and the sheet of the id that the notebook ran with.
 
@@ -87,9 +100,10 @@ def mark(settings: Settings, cells: Sequence[str]) -> tuple[Result, Sheet]:
         student, sheet = "", lab.sheet("")
     try:
         for is_repeat in (False, True):
-            sheet = lab.sheet(student) if is_repeat else sheet
+            sheet = unsealed(lab.sheet(student) if is_repeat else sheet, settings.lab)
+            limits = settings.limits.times(sheet.patience)
             requests = [question.request(settings.seed) for question in sheet.questions]
-            outcome = run_notebook(running, cells, pack(sheet.data), requests, settings.limits)
+            outcome = run_notebook(running, cells, pack(sheet.data), requests, limits)
             owner = _owner(outcome, lab.name, cells)
             if owner.problem:
                 return owner, sheet
@@ -105,7 +119,7 @@ def mark(settings: Settings, cells: Sequence[str]) -> tuple[Result, Sheet]:
 
 def lab_failed(result: Result, error: Exception) -> Result:
     """For a fault in the lab's own code, which one notebook has brought out."""
-    problem = f"The lab's own code failed on it: {error!r:.300}"
+    problem = f"{LAB_FAILED}: {error!r:.300}"
     return Result(problem=problem, student=result.student, lab=result.lab)
 
 
@@ -144,10 +158,10 @@ def _judged(
 
 
 def _doubts(verdicts: dict[str, Verdict], outcome: Outcome, cells: Sequence[str]) -> list[str]:
-    """A sentence for each hindrance that has reached an answer without marks."""
+    """A sentence for each hindrance that has reached an answer without its full marks."""
     lost: dict[Fault, list[str]] = {}
     for name, verdict in verdicts.items():
-        if verdict.status in (Status.WRONG, Status.NOT_ATTEMPTED):
+        if verdict.status in (Status.PARTLY, Status.WRONG, Status.NOT_ATTEMPTED):
             for fault in outcome.hindrances.get(name, [])[:1]:
                 lost.setdefault(fault, []).append(name)
     return [

@@ -8,7 +8,7 @@ from course_lib.errors import listed
 from course_lib.grading.intake import digest
 from course_lib.grading.marker import Result
 from course_lib.grading.submissions import Submission
-from course_lib.labs import Written
+from course_lib.labs import Sealed, Written
 from course_lib.labs.questions import Question
 from course_lib.labs.verdict import Status, Verdict
 
@@ -93,7 +93,9 @@ class Row:
         if column == STANDS:
             return digest(self.result.doubts, [self.about(name) for name in self._mark_columns])
         if verdict := self.verdict(column):
-            return digest(verdict.status, verdict.detail)
+            # A sealed function's results are not quoted; the key's reason stands for them.
+            is_sealed = any(isinstance(q, Sealed) and q.name == column for q in self.questions)
+            return digest(verdict.status, verdict.detail + verdict.message * is_sealed)
         return digest(self.submission.digest if self.submission else "")
 
     @property

@@ -2,8 +2,9 @@
 
 Both are plain data, and neither holds an expected value or a mark, so this module can run in a
 confined process. A request is `{"name"}`, and for a function also `{"calls", "banned",
-"allowed"}`. A reply is one of `{"missing"}`, `{"value"}`, `{"error"}`, `{"borrowed"}` and, for a
-function, `{"results"}`: a value or an error for each call.
+"allowed"}`, with `{"long"}` if one call may take the question's whole time. A reply is one of
+`{"missing"}`, `{"value"}`, `{"error"}`, `{"borrowed"}` and, for a function, `{"results"}`: a value
+or an error for each call.
 """
 
 import io

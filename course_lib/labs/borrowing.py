@@ -28,6 +28,8 @@ class Watch:
         self._harmless: dict[int, CodeType] = {}  # by id, since code is slow to hash
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        if not self.banned:  # watching would only slow it down
+            return function(*arguments)
         before = sys.getprofile()
         sys.setprofile(self._notice)
         try:

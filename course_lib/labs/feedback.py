@@ -19,6 +19,7 @@ COLOURS = {
     Status.WRONG: "#D55E00",
     Status.NOT_ATTEMPTED: "#8c8c8c",
     Status.WRITTEN: "#0072B2",
+    Status.SEALED: "#0072B2",
 }
 
 NO_ID = (
@@ -83,6 +84,8 @@ def _wording(verdict: Verdict) -> tuple[str, str, str]:
             return headline, f"{marks}.", ""
         case Status.WRITTEN:
             return headline, f"{plural(len(verdict.detail.split()), 'word')}; up to {marks}.", ""
+        case Status.SEALED:
+            return headline, f"It is sealed: only marking says if it is right. Up to {marks}.", ""
         case Status.WRONG if verdict.mistake in ("", "error"):
             hint = f'For a hint, run lab.hint("{verdict.name}").'
             return headline, f"{verdict.message} {hint}".strip(), verdict.detail
@@ -106,15 +109,19 @@ def summary(sheet: Sheet, verdicts: Sequence[Verdict], student: str, once_right:
     pairs = list(zip(sheet.questions, verdicts, strict=True))
     rows = []
     for question, verdict in pairs:
-        earned = "?" if verdict.status is Status.WRITTEN else trimmed(verdict.earned)
+        is_unknown = verdict.status in (Status.WRITTEN, Status.SEALED)
+        earned = "?" if is_unknown else trimmed(verdict.earned)
         marks = f"{earned} of {trimmed(verdict.marks)}"
         rows.append([Markdown(f"`{question.name}`"), question.kind, verdict.status, marks])
     written = sum(question.marks for question, _ in pairs if isinstance(question, Written))
-    automatic = sum(verdict.marks for verdict in verdicts) - written
+    sealed = sum(question.marks for question in sheet.sealed)
+    automatic = sum(verdict.marks for verdict in verdicts) - written - sealed
     earned = trimmed(sum(verdict.earned for verdict in verdicts))
-    rest = f" The lecturer marks the written answers, worth {trimmed(written)} more."
+    rest = f" Marking judges the sealed answers, worth {trimmed(sealed)} more." * bool(sealed)
+    if written:
+        rest += f" The lecturer marks the written answers, worth {trimmed(written)} more."
     note = Note().table(["Question", "Kind", "Result", "Marks"], rows)
-    note.say(f"**{earned} of {plural(automatic, 'automatic mark')} so far.**{rest * bool(written)}")
+    note.say(f"**{earned} of {plural(automatic, 'automatic mark')} so far.**{rest}")
     if open_ := [f"`{v.name}`" for v in verdicts if v.status is Status.NOT_ATTEMPTED]:
         note.say(f"Not attempted: {', '.join(open_)}.")
     if lost := [v.name for v in verdicts if v.name in once_right and v.status is not Status.RIGHT]:

@@ -1,4 +1,4 @@
-"""The four kinds of question. Each makes a request, and judges the reply that `collect` gives."""
+"""The open kinds of question. Each makes a request, and judges the reply that `collect` gives."""
 
 import json
 import keyword
@@ -192,7 +192,7 @@ class Function(Compared):
     allowed: Sequence[str] = ()
 
     def request(self, seed: str | int | None = None) -> Request:
-        calls = _packed(self.name, self.examples) + _drawn(self.inputs, self.trials, self.name)
+        calls = packed_calls(self.name, self.examples) + _drawn(self.inputs, self.trials, self.name)
         if seed is not None:
             calls += _drawn(self.inputs, self.trials, self.name, seed)
         return {
@@ -273,7 +273,7 @@ class Written(Question):
 @lru_cache(maxsize=256)
 def _drawn(inputs: Callable[[Stream], Any], trials: int, name: str, *seed: str | int) -> list[Any]:
     stream = Stream(name, *seed)
-    return _packed(name, [inputs(stream) for _ in range(trials)])
+    return packed_calls(name, [inputs(stream) for _ in range(trials)])
 
 
 @lru_cache(maxsize=256)
@@ -281,7 +281,7 @@ def _applied(function: Callable[..., Any], calls: str) -> list[Any]:
     return [normal(function(*unpack(call))) for call in json.loads(calls)]
 
 
-def _packed(name: str, calls: Sequence[Any]) -> list[Any]:
+def packed_calls(name: str, calls: Sequence[Any]) -> list[Any]:
     if not all(isinstance(call, tuple) for call in calls):
         raise CourseError(f"Give the arguments of {name} as a tuple, such as (counts,).")
     return [pack(list(call)) for call in calls]

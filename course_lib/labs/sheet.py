@@ -16,27 +16,34 @@ from course_lib.labs.answers import collect
 from course_lib.labs.identity import PLACEHOLDER, normal_id
 from course_lib.labs.problem import Problem
 from course_lib.labs.questions import Question
+from course_lib.labs.sealed import Sealed
 from course_lib.labs.verdict import Verdict
 
 DEFINITIONS = "course_lib.labs.definitions"
 
 
 class Sheet:
-    """One student's lab: problems and questions in order, and the data behind `lab.data`."""
+    """One student's lab: problems and questions in order, and the data behind `lab.data`.
+
+    `patience` multiplies marking's time limits, for a lab in which students run searches.
+    """
 
     def __init__(
         self,
         title: str,
         items: Sequence[Problem | Question],
         data: Mapping[str, Any] | None = None,
+        patience: float = 1,
     ) -> None:
         self.title = title
+        self.patience = patience
         self.items = list(items)
         self.own_data = dict(data or {})
         self.problems = [item for item in items if isinstance(item, Problem)]
         self.questions: list[Question] = []
         for item in items:
             self.questions += item.parts if isinstance(item, Problem) else [item]
+        self.sealed = [item for item in items if isinstance(item, Sealed)]
         data_items = [pair for problem in self.problems for pair in problem.data.items()]
         data_items += self.own_data.items()
         self.data = dict(data_items)
@@ -45,7 +52,10 @@ class Sheet:
 
     def adding(self, *items: Problem | Question, **data: Any) -> "Sheet":
         """This sheet with more questions at its end, and more data."""
-        return Sheet(self.title, [*self.items, *items], self.own_data | data)
+        return self.with_items([*self.items, *items], **data)
+
+    def with_items(self, items: Sequence[Problem | Question], /, **data: Any) -> "Sheet":
+        return Sheet(self.title, items, self.own_data | data, self.patience)
 
     def question(self, name: str) -> Question:
         for question in self.questions:
@@ -92,6 +102,12 @@ def find_lab(lab: str | Path, folder: Path | None = None) -> Definition:
         mend = " A lecturer's own lab needs its lab_<name>.py file in the same folder."
         raise CourseError(f"{unknown_name('lab', lab, [*lab_names(), *own])}{mend}")
     return _load(own[name])
+
+
+def with_table(code: Path) -> list[Path]:
+    """A definition or a key, and the CSV file of the same name if there is one beside it."""
+    table = code.with_suffix(".csv")
+    return [code, table] if table.is_file() else [code]
 
 
 def _load(path: Path) -> Definition:

@@ -6,9 +6,11 @@ from enum import StrEnum
 
 class Status(StrEnum):
     RIGHT = "right"
+    PARTLY = "partly right"
     WRONG = "wrong"
     NOT_ATTEMPTED = "not attempted"
     WRITTEN = "for the lecturer to mark"
+    SEALED = "right form"
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,8 @@ class Verdict:
     message: str = ""
     detail: str = ""  # keeps its line breaks: the failing call, or the written answer
     mistake: str = ""  # the name of the known mistake, if it is one
+    share: float = 0  # of the marks, if it is partly right
 
     @property
     def earned(self) -> float:
-        return self.marks if self.status is Status.RIGHT else 0
+        return self.marks if self.status is Status.RIGHT else self.marks * self.share

@@ -11,7 +11,7 @@ import nbformat
 
 from course_lib.errors import CourseError, listed
 from course_lib.labs.copies import read_notebook
-from course_lib.labs.sheet import lab_names
+from course_lib.labs.sheet import lab_names, with_table
 from course_lib.publishing import colab
 from course_lib.publishing.lessons import LIBRARY, students_notebooks
 from course_lib.publishing.public import NUMBERED, copy_of, lab_of, marker_in, read_lesson
@@ -128,6 +128,8 @@ def _add_own_lab(contents: Contents, master: Path) -> None:
     if any(files.get(wanted, text) != text for files in contents.beside.values()):
         raise CourseError(f"Two different definitions are called {wanted}; rename one lab.")
     contents.beside[name] = {wanted: text}
+    for table in with_table(found[0])[1:]:
+        contents.beside[name][table.name] = table.read_text(encoding="utf-8-sig")
 
 
 def _sources(notebook: Any) -> list[str]:

@@ -39,7 +39,8 @@ def columns(rows, *names):
 
 
 class Lecturer:
-    def __init__(self, folder):
+    def __init__(self, folder, lab=LAB):
+        self.lab = lab
         self.folder = folder
         self.inbox = folder / "inbox"
         self.out = folder / "out"
@@ -51,7 +52,7 @@ class Lecturer:
         path.write_text(text, encoding="utf-8")
 
     def grade(self, source=None, **options):
-        self.summary = grade(LAB, source or self.inbox, self.out, Options(jobs=1, **options))
+        self.summary = grade(self.lab, source or self.inbox, self.out, Options(jobs=1, **options))
         return self.read()
 
     def read(self):

@@ -14,6 +14,7 @@ from course_lib.labs import Lab
 from course_lib.labs.answers import collect
 from course_lib.labs.copies import read_notebook
 from course_lib.labs.json_values import pack, simplify
+from course_lib.labs.keys import unsealed
 from course_lib.labs.problem import draw_problem
 from course_lib.labs.sheet import find_lab
 
@@ -29,9 +30,12 @@ def master(lab):
     return read_notebook(NOTEBOOKS / "solutions" / f"{lab}.ipynb")
 
 
-@cache
-def sheet_of(lab, student):
-    return find_lab(lab).sheet(student)
+def marking_sheet(lab, student):
+    """What this id draws, with the key's rules in its sealed questions."""
+    return unsealed(find_lab(lab).sheet(student), lab)
+
+
+sheet_of = cache(marking_sheet)
 
 
 @cache

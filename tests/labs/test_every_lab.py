@@ -10,14 +10,25 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from course_lib.labs import Experiment, Function, Value, Written
+from course_lib.labs import Experiment, Function, Sealed, Value, Written
 from course_lib.labs.compare import leaves, normal
 from course_lib.labs.copies import read_notebook, student_copy
 from course_lib.labs.identity import PLACEHOLDER, Identity, identify
 from course_lib.labs.json_values import pack, simplify, unpack
+from course_lib.labs.keys import key_files
 from course_lib.labs.sheet import find_lab, lab_names
 from course_lib.labs.verdict import Status
-from tests.labs.helpers import IDS, NOTEBOOKS, code_of, mark, master, run, sheet_of, verdict_on
+from tests.labs.helpers import (
+    IDS,
+    NOTEBOOKS,
+    code_of,
+    mark,
+    marking_sheet,
+    master,
+    run,
+    sheet_of,
+    verdict_on,
+)
 from tests.labs.pinning import drawn_by_lab, pinned
 from tests.notebooks import checks
 
@@ -80,7 +91,7 @@ def test_it_has_every_kind_of_question_and_few_marks_by_hand(lab):
         for kind in (Value, Function, Experiment, Written)
     }
     assert all(marks.values())
-    assert sum(marks.values()) == 20
+    assert sum(marks.values()) + sum(question.marks for question in questions(lab, Sealed)) == 20
     assert marks[Value] <= 4
     assert all(q.hints or type(q) is Written for q in sheet_of(lab, IDS[0]).questions)
 
@@ -109,6 +120,14 @@ def test_an_untouched_copy_runs_and_earns_nothing(lab):
     namespace = run(student_copy(master(lab)))
     verdicts = mark(sheet_of(lab, PLACEHOLDER), namespace).values()
     assert [v for v in verdicts if v.status is not Status.NOT_ATTEMPTED] == []
+
+
+@every_lab
+def test_a_student_sees_only_that_the_masters_sealed_answers_have_the_right_form(lab):
+    sheet = find_lab(lab).sheet(IDS[0])
+    for question in sheet.sealed:
+        assert sheet.check(question.name, solved(lab, IDS[0])).status is Status.SEALED
+    assert key_files(lab)[0].is_file() == bool(sheet.sealed)
 
 
 @every_lab
@@ -190,7 +209,7 @@ def test_a_thousand_ids_draw_usable_and_different_sheets(lab):
 @pytest.mark.slow
 def test_the_master_earns_full_marks_for_many_ids_and_seeds(lab):
     for number in range(50):
-        sheet = find_lab(lab).sheet(f"S{number}")
+        sheet = marking_sheet(lab, f"S{number}")
         assert_full_marks(sheet, run(master(lab), sheet), number)
 
 

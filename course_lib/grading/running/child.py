@@ -112,7 +112,7 @@ class _Run:
         name = request["name"]
         self.tell(question=name)
         self.hindrances.begin(0, 0)
-        if "calls" in request:
+        if "calls" in request and not request.get("long"):
             request["calls"] = self._announced(request["calls"])
         reply = collect(request, self.shell.user_ns, self._failed)
         self.tell(answer=name, reply=reply, causes=self.hindrances.behind(name))

@@ -8,9 +8,8 @@ import pytest
 
 from course_lib.labs import Lab
 from course_lib.labs.json_values import pack
-from course_lib.labs.sheet import find_lab
 from course_lib.labs.verdict import Status
-from tests.labs.helpers import code_of, mark, master
+from tests.labs.helpers import code_of, mark, marking_sheet, master
 
 STUDENTS = [
     pytest.param(range(1), id="quick"),
@@ -20,10 +19,11 @@ STUDENTS = [
 
 def sit(lab, number, functions, afterwards=""):
     """The wrong verdicts, when `functions` replace the master's and `afterwards` runs last."""
-    sheet, namespace = find_lab(lab).sheet(f"T{number}"), {"__name__": "__main__"}
+    sheet, namespace = marking_sheet(lab, f"T{number}"), {"__name__": "__main__"}
     with patch.object(Lab, "handed", pack(sheet.data)), redirect_stdout(io.StringIO()):
         for cell in code_of(master(lab)):
             exec(cell, namespace)
             exec(functions, namespace)
         exec(afterwards, namespace)
-    return [v for v in mark(sheet, namespace, number).values() if v.status is Status.WRONG]
+    verdicts = mark(sheet, namespace, number).values()
+    return [v for v in verdicts if v.status in (Status.WRONG, Status.PARTLY)]
