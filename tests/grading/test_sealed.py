@@ -7,8 +7,9 @@ import pytest
 
 from course_lib.errors import CourseError
 from course_lib.grading import gradescope
-from course_lib.grading.marker import Settings, mark
+from course_lib.grading.marker import Settings, _confined, mark
 from course_lib.grading.running import landlock
+from course_lib.grading.running.box import Box
 from course_lib.grading.running.limits import Limits
 from course_lib.labs.verdict import Status
 from tests.grading.helpers import Lecturer, columns
@@ -131,21 +132,17 @@ def test_the_students_code_cannot_read_the_key(lecturer, key, among_libraries, m
 
 
 def _spy(hidden):
-    from course_lib.grading.marker import _confined
-
     return lambda pid, private: hidden.extend(private) or _confined(pid, ())
 
 
 def test_the_students_process_gets_the_hidden_rows_and_nothing_else_of_the_key(lab, monkeypatch):
-    from course_lib.grading.running.box import Box
-
     jobs, fill = [], Box.fill
     monkeypatch.setattr(Box, "fill", lambda box, job: jobs.append(job) or fill(box, job))
     mark(Settings(lab, "seed"), cells(*RIGHT))
     (job,) = jobs
     assert set(job) == {"cells", "data", "requests", "skip"}
     assert job["data"] == {"dict": [["numbers", [1, 2]]]}
-    calls = [{"tuple": [[7001, -7002, 7003, 7004]]}]
+    calls = [[[7001, -7002, 7003, 7004]]]
     function = {"name": "sign", "calls": calls, "banned": [], "allowed": [], "long": True}
     assert job["requests"] == [{"name": "bug"}, function]
 
@@ -187,7 +184,8 @@ from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassif
 from sklearn.impute import SimpleImputer
 from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import *
+from sklearn.model_selection import GridSearchCV, LearningCurveDisplay
+from sklearn.model_selection import TunedThresholdClassifierCV, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OneHotEncoder

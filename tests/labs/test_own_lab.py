@@ -5,13 +5,14 @@ import re
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
+from sklearn.svm import SVC
 
 from course_lib import CourseError
 from course_lib.labs import Sheet, Value
 from course_lib.labs.copies import read_notebook
 from course_lib.labs.sheet import find_lab
 from course_lib.labs.verdict import Status
-from tests.labs.helpers import NOTEBOOKS, mark, master, run
+from tests.labs.helpers import NOTEBOOKS, mark, marking_sheet, master, run
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def folder(tmp_path, monkeypatch):
     page = (NOTEBOOKS.parent / "docs" / "writing-labs.md").read_text(encoding="utf-8")
     notebook = new_notebook()
     for block in re.findall(r"```python\n(.*?)```", page, re.S):
-        if named := re.match(r"# (lab_\w+\.py)", block):
+        if named := re.match(r"# ((?:lab|key)_\w+\.py)", block):
             (tmp_path / named[1]).write_text(block, encoding="utf-8")
         else:
             notebook.cells.append(new_code_cell(block))
@@ -35,6 +36,16 @@ def test_a_lab_outside_the_package(folder, course):
     untouched = mark(sheet, run(read_notebook(folder / "for-students" / "gini.ipynb")))
     assert [v.status for v in solved.values()] == [Status.RIGHT, Status.RIGHT, Status.WRITTEN]
     assert {v.status for v in untouched.values()} == {Status.NOT_ATTEMPTED}
+
+
+@pytest.mark.parametrize(("kernel", "marks"), [("rbf", 3), ("linear", 0)])
+def test_a_lab_with_a_key(folder, kernel, marks):
+    answers = {
+        "kernel": kernel,
+        "classify": lambda X, y, new: SVC(kernel=kernel).fit(X, y).predict(new),
+    }
+    verdicts = mark(marking_sheet("lab_rings.py", "A1"), answers)
+    assert sum(verdict.earned for verdict in verdicts.values()) == marks
 
 
 def test_a_question_added_to_a_course_lab(folder):

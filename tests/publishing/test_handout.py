@@ -43,6 +43,12 @@ def unzipped(archive):
 
 def own_lab(folder):
     (folder / "lab_my_lab.py").write_text(DEFINITION, encoding="utf-8")
+    for name, text in [
+        ("lab_my_lab.csv", "x\n1"),
+        ("key_my_lab.csv", "x\n2"),
+        ("key_my_lab.py", ""),
+    ]:
+        (folder / name).write_text(text, encoding="utf-8")
     nbformat.write(new_notebook(cells=[new_code_cell(MASTER)]), folder / "mine.ipynb")
     return folder / "mine.ipynb"
 
@@ -100,11 +106,19 @@ def test_it_holds_no_solution(given):
 def test_it_holds_what_a_student_needs_and_no_more(given):
     top = {"README.md", "start.py", "pyproject.toml", "tested-versions.txt"}
     assert {path.name for path in given.iterdir()} == top | {"course_lib", "notebooks"}
-    labs = {f"{lab}.ipynb" for lab in lab_names()} | {"mine.ipynb", "lab_my_lab.py"}
+    labs = {f"{lab}.ipynb" for lab in lab_names()} | {
+        "mine.ipynb",
+        "lab_my_lab.py",
+        "lab_my_lab.csv",
+    }
     assert {path.name for path in (given / "notebooks" / "labs").iterdir()} == labs
     lessons = {path.name for path in (ROOT / "notebooks").glob("[0-9][0-9]-*.ipynb")}
     others = {"labs", "nbval.cfg", "practice.ipynb"}
     assert {path.name for path in (given / "notebooks").iterdir()} == lessons | others
+
+
+def test_it_holds_no_key(given):
+    assert list(given.rglob("key_*")) == []
 
 
 def test_no_link_is_dead(given):
