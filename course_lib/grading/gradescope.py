@@ -108,7 +108,7 @@ def _results(root: Path) -> dict[str, Any]:
         tests.append(test | {"score": verdict.earned, "max_score": worth})
     lines = [f"Marked on the data for {result.student}.", _other_id(root, result.student)]
     lines += ["The notebook has errors; restart it and run all cells."] if result.errors else []
-    # Only an answer that has lost marks raises a doubt, so this would betray a sealed verdict.
+    # Doubts depend on the verdicts, so this would betray a sealed one.
     lines += [DOUBTFUL] if result.doubts and not sheet.sealed else []
     for name, notes in (
         ("Needs attention", result.doubts),

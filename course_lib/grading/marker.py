@@ -153,6 +153,7 @@ def _judged(
     }
     errors = [_located(fault, cells) for fault in outcome.faults[:5]]
     doubts = [*owner.doubts, *_doubts(verdicts, outcome, cells)]
+    doubts += [verdict.doubt for verdict in verdicts.values() if verdict.doubt]
     stopped = bool(outcome.stopped)
     return replace(owner, verdicts=verdicts, errors=errors, stopped=stopped, doubts=doubts)
 

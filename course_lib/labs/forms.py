@@ -56,16 +56,20 @@ def number(low: float = -math.inf, high: float = math.inf) -> Form:
     return read
 
 
-def each_row(form: Form) -> Form:
-    """A value of this form for each row of a function's last argument. The key gets an array."""
+def list_of(form: Form, length: int) -> Form:
+    """So many values of this form, in order. The key gets an array."""
 
-    def read(answer: Any, *arguments: Any) -> Any:
-        values, rows = _list(answer), len(arguments[-1])
-        if len(values) != rows:
-            raise FormError(f"Give one value for each of the {rows} rows, not {len(values)}.")
+    def read(answer: Any, *_: Any) -> Any:
+        if len(values := _list(answer)) != length:
+            raise FormError(f"Give {length} values, not {len(values)}.")
         return np.array([form(value) for value in values])
 
     return read
+
+
+def each_row(form: Form) -> Form:
+    """A value of this form for each row of a function's last argument. The key gets an array."""
+    return lambda answer, *arguments: list_of(form, len(arguments[-1]))(answer)
 
 
 def table(columns: dict[str, Form], fewest: int, most: int) -> Form:

@@ -73,10 +73,13 @@ def generator(topic: str) -> ModuleType:
 
 
 def draw_problem(topic: str, stream: Stream) -> Problem:
-    """The first draw that its generator accepts and on which every known mistake shows."""
-    attempt = generator(topic).attempt
+    return first_clear(topic, generator(topic).attempt, stream)
+
+
+def first_clear(topic: str, attempt: Callable[[Stream], Problem | None], stream: Stream) -> Problem:
+    """The first draw that `attempt` accepts and on which every known mistake shows."""
     for _ in range(MOST_DRAWS):
-        problem: Problem | None = attempt(stream)
+        problem = attempt(stream)
         if problem is not None and all(part.is_clear() for part in problem.parts):
             return problem
     raise CourseError(f"{MOST_DRAWS} draws gave no usable {topic} problem; loosen its conditions.")

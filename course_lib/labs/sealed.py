@@ -12,8 +12,9 @@ from course_lib.labs.literals import shown
 from course_lib.labs.questions import Question, packed_calls
 from course_lib.labs.verdict import Status, Verdict
 
-Ruling = tuple[float, str]
-"""The share of the marks, where True is all and False is none, and the reason for the student."""
+Ruling = tuple[float, str] | tuple[float, str, str]
+"""The share of the marks, where True is all and False is none; the reason, for the student; and
+perhaps a doubt, for the lecturer."""
 
 
 @dataclass(kw_only=True)
@@ -57,9 +58,10 @@ class Sealed(Question):
             return self._verdict(Status.WRONG, f"Its form is not right. {error}", mistake="form")
         if self.rule is None:
             return self._verdict(Status.SEALED)
-        share, reason = self.rule(read if self.calls else read[0])
+        share, reason, *doubt = self.rule(read if self.calls else read[0])
         if not 0 <= share <= 1:
             raise ValueError(f"the key gives {self.name} the share {share}; give 0 to 1")
         status = Status.RIGHT if share == 1 else Status.PARTLY if share else Status.WRONG
         detail = "" if self.calls else f"Your answer: {shown(given[0])}"
-        return replace(self._verdict(status, reason, detail), share=float(share))
+        verdict = self._verdict(status, reason, detail)
+        return replace(verdict, share=float(share), doubt="".join(doubt))

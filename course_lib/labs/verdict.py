@@ -24,6 +24,7 @@ class Verdict:
     detail: str = ""  # keeps its line breaks: the failing call, or the written answer
     mistake: str = ""  # the name of the known mistake, if it is one
     share: float = 0  # of the marks, if it is partly right
+    doubt: str = ""  # why a key wants the lecturer to look at the answer
 
     @property
     def earned(self) -> float:

@@ -16,7 +16,7 @@ from course_lib.labs.copies import read_notebook
 from course_lib.labs.json_values import pack, simplify
 from course_lib.labs.keys import unsealed
 from course_lib.labs.problem import draw_problem
-from course_lib.labs.sheet import find_lab
+from course_lib.labs.sheet import find_lab, lab_names
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 IDS = ("IT042", "2027CS118", "छात्र7")
@@ -24,6 +24,16 @@ SEEDS = [
     pytest.param(range(5), id="quick"),
     pytest.param(range(1000), id="sweep", marks=pytest.mark.slow),
 ]
+
+every_lab = pytest.mark.parametrize("lab", lab_names())
+# A lab that asks marking for patience has searches in its master.
+every_master = pytest.mark.parametrize(
+    "lab",
+    [
+        pytest.param(lab, marks=[pytest.mark.slow] * (find_lab(lab).sheet("").patience > 1))
+        for lab in lab_names()
+    ],
+)
 
 
 def master(lab):

@@ -22,6 +22,8 @@ from tests.labs.helpers import (
     IDS,
     NOTEBOOKS,
     code_of,
+    every_lab,
+    every_master,
     mark,
     marking_sheet,
     master,
@@ -31,8 +33,6 @@ from tests.labs.helpers import (
 )
 from tests.labs.pinning import drawn_by_lab, pinned
 from tests.notebooks import checks
-
-every_lab = pytest.mark.parametrize("lab", lab_names())
 
 
 class EqualsEverything(float):
@@ -109,7 +109,7 @@ def test_the_notebook_shows_and_checks_every_question_with_its_marks(lab):
     assert code_of(notebook)[-1] == "lab.summary()"
 
 
-@every_lab
+@every_master
 @pytest.mark.parametrize("student", IDS)
 def test_the_master_earns_full_marks(lab, student):
     assert_full_marks(sheet_of(lab, student), solved(lab, student), "fresh")
@@ -122,7 +122,7 @@ def test_an_untouched_copy_runs_and_earns_nothing(lab):
     assert [v for v in verdicts if v.status is not Status.NOT_ATTEMPTED] == []
 
 
-@every_lab
+@every_master
 def test_a_student_sees_only_that_the_masters_sealed_answers_have_the_right_form(lab):
     sheet = find_lab(lab).sheet(IDS[0])
     for question in sheet.sealed:

@@ -8,14 +8,11 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-import pytest
-
 from course_lib.labs import Function
 from course_lib.labs.answers import collect
-from course_lib.labs.sheet import DEFINITIONS, lab_names
-from tests.labs.helpers import IDS, master, run, sheet_of
+from course_lib.labs.sheet import DEFINITIONS
+from tests.labs.helpers import IDS, every_lab, every_master, master, run, sheet_of
 
-every_lab = pytest.mark.parametrize("lab", lab_names())
 SOURCES = (DEFINITIONS, "course_lib.labs.problems")
 
 
@@ -93,7 +90,7 @@ def test_a_pasted_mistake_cannot_be_mended_into_an_answer(lab):
     assert uncaught - UNLIKE_THE_ANSWER == set()
 
 
-@every_lab
+@every_master
 def test_no_code_in_a_hint_is_a_whole_answer(lab):
     namespace = run(master(lab), sheet_of(lab, IDS[0]))
     for question in (q for q in sheet_of(lab, IDS[0]).questions if type(q) is Function):

@@ -39,7 +39,7 @@ def test_the_check_and_the_summary_give_no_marks():
         ("bug", "maybe", Status.WRONG, "Give one of 'yes', 'no', not 'maybe'."),
         ("guess", lambda *_: ..., Status.NOT_ATTEMPTED, ""),
         ("guess", lambda *_: None, Status.WRONG, "Give a list"),
-        ("guess", lambda *_: ["no"], Status.WRONG, "each of the 2 rows, not 1"),
+        ("guess", lambda *_: ["no"], Status.WRONG, "Give 2 values, not 1"),
         ("guess", lambda *_: 1 / 0, Status.WRONG, "ZeroDivisionError"),
         ("guess", ["no", "no"], Status.WRONG, "should be a function"),
     ],
