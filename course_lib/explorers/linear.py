@@ -11,9 +11,8 @@ from course_lib.evaluation import train_test_split
 from course_lib.explorers.base import Explorer, Frame
 from course_lib.explorers.controls import choice, ladder, slider
 from course_lib.figures.canvas import Canvas
-from course_lib.figures.linear import plot_outcomes
+from course_lib.figures.linear import ProbabilityMap, plot_outcomes
 from course_lib.figures.palette import ACCENT, BLUE, INK, ORANGE
-from course_lib.figures.regions import Regions
 from course_lib.figures.students import (
     HOURS,
     PASSED,
@@ -88,7 +87,7 @@ class OddsExplorer(Explorer):
             axes.plot(z, curve, "o-", color=INK, lw=2, ms=4, markevery=20)  # a dot at each whole z
             axes.set(xlabel="score z", ylabel=name, xticks=whole)
             self.dots.append(_line(self.canvas, axes, "-D", color=ACCENT, ms=8, markevery=[0]))
-        super().__init__(z=slider("score z", -4.0, 3.0, 0.0, 0.1))
+        super().__init__(z=slider("score z", -4.0, 3.0, 2.0, 0.1))
 
     def frame(self, z: float) -> Frame:
         p, next_p = sigmoid(z), sigmoid(z + 1)
@@ -181,7 +180,7 @@ class DescentExplorer(Explorer):
         self.canvas = Canvas(2, width=960, height=390)
         land, fit = self.canvas.axes
         plot_landscape(land)
-        land.set_title("darker is a higher loss", size=10)
+        land.set_title("log loss: darker is higher", size=10)
         self.curve = _students(self.canvas, fit)
         self.trail = _line(self.canvas, land, ".-", color=ACCENT, lw=1, ms=4)
         self.here = _line(self.canvas, land, "D", color=ACCENT, mec="white", ms=8, zorder=4)
@@ -214,8 +213,8 @@ class PenguinBoundaryExplorer(Explorer):
         for count, rows in ((2, penguins[penguins["species"] != "Gentoo"]), (3, penguins)):
             X, X_valid, y, y_valid = train_test_split(rows.iloc[:, :2], rows["species"])
             canvas = Canvas(width=560, height=370)
-            regions = Regions(canvas, canvas.axes[0], X, y)
-            self.problems[count] = canvas, regions, (X.to_numpy(), y), (X_valid.to_numpy(), y_valid)
+            panel = ProbabilityMap(canvas, canvas.axes[0], X, y)
+            self.problems[count] = canvas, panel, (X.to_numpy(), y), (X_valid.to_numpy(), y_valid)
         steps = [size * 10.0**power for power in range(-4, 2) for size in (1, 3)]
         super().__init__(
             C=ladder("C", {trimmed(C, 4): round(C, 4) for C in [*steps, 100]}, 1),
@@ -223,9 +222,9 @@ class PenguinBoundaryExplorer(Explorer):
         )
 
     def frame(self, C: float, species: int) -> Frame:
-        canvas, regions, train, valid = self.problems[species]
+        canvas, panel, train, valid = self.problems[species]
         model = LogisticRegression(C).fit(*train)
-        regions.shade(model.predict_proba(regions.grid))
+        panel.show(model)
         caption = (
             f"Accuracy: {percent(model.score(*train))} of the training rows (shown), "
             f"**{percent(model.score(*valid))}** of the validation rows. Paler means less sure."

@@ -13,7 +13,7 @@ from course_lib.explorers.hands_on import HandsOn, Work
 from course_lib.explorers.surface import Handle, Surface, Touch, on_axes
 from course_lib.figures.canvas import Canvas, broken, moving_line
 from course_lib.figures.palette import ACCENT, GREY, INK
-from course_lib.figures.regions import Regions
+from course_lib.figures.regions import Regions, outline
 from course_lib.figures.students import RESULTS
 from course_lib.linear import LogisticRegression, logit, row_losses, sigmoid
 from course_lib.worked.text import number, plural
@@ -46,6 +46,7 @@ class _Plane:
         self.regions = Regions(
             self.canvas, self.axes, corners, RESULTS, resolution=120, margin=0, size=8
         )
+        outline(self.regions)
         self.axes.set_aspect("equal")  # so that a right angle looks like one
         self.boundary = self.line(color=INK, lw=2)
 
@@ -72,7 +73,7 @@ class PlaceBoundaryExplorer(HandsOn):
         self.plane, self.rows = _Plane(), np.array(STUDENTS)
         self.sure = self.plane.line(color=INK, lw=1, ls="--")
         self.grips = [
-            self.plane.line(color=ACCENT, lw=1.2, marker=marker, ms=11, markevery=[0], zorder=5)
+            self.plane.line(color=ACCENT, lw=1.2, marker=marker, ms=8, markevery=[0], zorder=5)
             for marker in "Ds"
         ]
         self.rings = self.plane.canvas.moving(
@@ -84,7 +85,7 @@ class PlaceBoundaryExplorer(HandsOn):
         best = _place(centre), _place(centre + SURE * w / (w @ w))
         examples = {
             "study alone": ((3.25, 9), (5.25, 9)),
-            "a fair line, too sure": ((4.5, 5.3), (4.7, 5.6)),
+            "too sure": ((8.1, 2.9), (8.3, 3.2)),
             "the best": best,
         }
         self.extras = [self.action("Show the best", lambda: best)]
@@ -115,8 +116,7 @@ class PlaceBoundaryExplorer(HandsOn):
         handles = [Handle("centre", "The boundary", *centre), Handle("tip", "p = 0.9", *tip)]
         caption = (
             f"{_weights(w, b)}: {plural(int(((z > 0) != y).sum()), 'mistake')}, and a log loss of "
-            f"**{number(losses.mean())}**. The lowest possible is {number(self.lowest)}. "
-            "A larger ring is a larger loss. On the dashed lines, p is 0.1 and 0.9."
+            f"**{number(losses.mean())}**. The lowest possible is {number(self.lowest)}."
         )
         return Frame([self.plane.surface(self.rows, w, b, handles)], caption)
 

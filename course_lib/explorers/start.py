@@ -14,7 +14,7 @@ from course_lib.explorers.hands_on import HandsOn, Work
 from course_lib.explorers.surface import Handle, Touch, on_axes
 from course_lib.figures.canvas import Canvas, moving_line
 from course_lib.figures.palette import ACCENT, GREY, INK
-from course_lib.figures.regions import Regions
+from course_lib.figures.regions import Regions, outline
 from course_lib.figures.start import paint_tree
 from course_lib.worked.text import percent
 
@@ -92,9 +92,9 @@ class DepthExplorer(Explorer):
         self.training = {depth: tree.score(X_fit, y_fit) for depth, tree in self.trees.items()}
         self.validation = {depth: 1 - wrong.mean() for depth, wrong in self.wrong.items()}
 
-        self.canvas = Canvas(2, width=1000, height=390)
+        self.canvas = Canvas(2, width=1000, height=390, gridspec_kw={"wspace": 0.08})
         plane, curves = self.canvas.axes
-        self.regions = Regions(self.canvas, plane, X_valid, y_valid, margin=0.12, size=5.5)
+        self.regions = outline(Regions(self.canvas, plane, X_valid, y_valid, margin=0.12, size=5.5))
         self.rings = moving_line(self.canvas, plane, **RINGS | {"ms": 10})
         for name, by_depth, style, colour in [
             ("training rows", self.training, "o--", GREY),

@@ -1,16 +1,20 @@
 """A fitted logistic regression: its curve, its regions, or its weights."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from contourpy import contour_generator
 from matplotlib.axes import Axes
+from matplotlib.legend import Legend
 
 from course_lib.arrays import Floats, Ints, Labels
+from course_lib.encoding import Column, Table
 from course_lib.errors import listed
 from course_lib.figures import Picture, draw
-from course_lib.figures.canvas import Canvas
+from course_lib.figures.canvas import Canvas, broken, moving_line
 from course_lib.figures.palette import GREY, INK, class_styles
-from course_lib.figures.regions import draw_points
+from course_lib.figures.regions import Regions, draw_points, outline
 from course_lib.linear import LogisticRegression
 from course_lib.worked.digits import significant
 
@@ -26,6 +30,47 @@ def _(model: LogisticRegression) -> Picture:
         return _curves(model)
     columns = dict(zip(names, training.X.T, strict=True))
     return draw_points(columns, training.classes[training.y], model)
+
+
+class ProbabilityMap:
+    """Rows over shaded probabilities, with the boundaries and the lines where p = 0.9."""
+
+    SURE = 0.9
+
+    def __init__(self, canvas: Canvas, axes: Axes, X: Table, y: Column) -> None:
+        self.regions = outline(Regions(canvas, axes, X, y, resolution=140))
+        self.boundary = moving_line(canvas, axes, color=INK, lw=1.8, label="boundary")
+        self.sure = moving_line(canvas, axes, color=INK, lw=1, ls="--", label=f"p = {self.SURE}")
+        look: Any = {"fontsize": 8.5, "handlelength": 1.4, "borderpad": 0.3, "labelspacing": 0.2}
+        lines = [self.boundary, self.sure]
+        names = [str(line.get_label()) for line in lines]
+        canvas.moving(axes.add_artist(Legend(axes, lines, names, loc="lower right", **look)))
+
+    def show(self, model: LogisticRegression) -> Floats:
+        """Draw a model that was fitted on these attributes, and give the probabilities shown."""
+        regions = self.regions
+        p = model.predict_proba(regions.grid)
+        regions.shade(p)
+        by_class = np.ascontiguousarray(p.T).reshape(-1, *regions.shape)
+        edges, sure = [], []
+        for code, own in enumerate(by_class):
+            lead = own - np.delete(by_class, code, axis=0).max(axis=0)
+            edges += contour_generator(regions.across, regions.up, lead).lines(0)
+            sure += contour_generator(regions.across, regions.up, own).lines(self.SURE)
+        self.boundary.set_data(*broken(edges))
+        self.sure.set_data(*broken(sure))
+        return p
+
+
+def draw_probabilities(tables: Mapping[str, Table], y: Column) -> Picture:
+    """A panel for each named table of two attributes, with a logistic regression fitted to it."""
+    canvas, said = Canvas(len(tables), width=470 * len(tables), height=440), []
+    for axes, (name, X) in zip(canvas.axes, tables.items(), strict=True):
+        panel = ProbabilityMap(canvas, axes, X, y)
+        p = panel.show(LogisticRegression().fit(panel.regions.points, y))[:, 1]
+        said.append(f"{name}: p from {p.min():.2f} to {p.max():.2f}")
+        axes.set_title(said[-1], pad=24, size=10, weight="bold")
+    return canvas.drawing(f"Rows over the probabilities of fitted models. {'; '.join(said)}.")
 
 
 def plot_outcomes(axes: Axes, x: Floats, y: Ints, classes: Labels, size: float = 8) -> None:

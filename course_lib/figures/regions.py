@@ -14,7 +14,7 @@ from course_lib.arrays import Floats, Ints
 from course_lib.encoding import Column, Schema, Table, encode_labels
 from course_lib.errors import CourseError, listed
 from course_lib.figures.canvas import Canvas
-from course_lib.figures.palette import class_styles, tint
+from course_lib.figures.palette import INK, class_styles, tint
 from course_lib.models import Classifier
 from course_lib.pairing import check_same_order
 from course_lib.picture import Picture
@@ -136,6 +136,13 @@ class Regions:
         strengths = np.linspace(0.06, 0.34, levels).tolist()
         tints = [tint(style.colour, strength) for style in self.styles for strength in strengths]
         self.wash.set_colours((winner * levels + level).reshape(self.shape), tints)
+
+
+def outline(regions: Regions) -> Regions:
+    """Give the points a dark edge, so that they stand out from a region of their own colour."""
+    for markers in regions.markers:
+        markers.set(markeredgecolor=INK)
+    return regions
 
 
 def draw_points(X: Table, y: Column, model: Classifier | None = None) -> Picture:

@@ -1,4 +1,4 @@
-"""The first lesson's diagrams: a measured penguin, fit and predict, and the ways to divide rows."""
+"""The first lesson's pictures: a measured penguin, the ways to divide rows, and trees' fits."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,12 +7,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Ellipse, Polygon, Rectangle
 
+from course_lib.arrays import Floats
 from course_lib.encoding import Column, Table, encode_labels
 from course_lib.errors import listed
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.graphs import laid_out, new_diagram
 from course_lib.figures.palette import ACCENT, GREY, INK, PALE, PINK, YELLOW, class_styles, tint
-from course_lib.figures.regions import Regions
+from course_lib.figures.regions import Regions, outline
 from course_lib.picture import Picture
 
 TRAINING, VALIDATION, TEST = tint(PALE, 0.5), tint(YELLOW, 0.55), tint(PINK, 0.35)
@@ -120,20 +121,111 @@ def draw_folds(accuracies: Sequence[float]) -> Picture:
     )
 
 
-def draw_depths(trees: Sequence[Any], X: Table, y: Column) -> Picture:
-    """The regions of scikit-learn trees, side by side, under the rows that they were fitted on."""
-    canvas, titles = Canvas(len(trees), width=420 * len(trees), height=430), []
-    for axes, tree in zip(canvas.axes, trees, strict=True):
-        paint_tree(Regions(canvas, axes, X, y, resolution=400, margin=0.03, size=3.2), tree)
-        titles.append(f"tree depth {tree.get_depth()}: {tree.score(X, y):.1%} right")
-        axes.set_title(titles[-1], pad=22, size=10.5, weight="bold")
-    return canvas.drawing(f"Regions of trees, over their training rows. {'; '.join(titles)}.")
+def draw_tree_and_regions(tree: Any, X: Table, y: Column) -> Picture:
+    """A small scikit-learn tree, and its regions under the rows X, y. Leaves are numbered."""
+    canvas = Canvas(2, width=1060, height=430)
+    sheet, plane = canvas.axes
+    regions = outline(Regions(canvas, plane, X, y, resolution=400))
+    paint_tree(regions, tree)
+    nodes, reached = tree.tree_, _leaves(regions, tree)
+    leaves = np.flatnonzero(nodes.children_left < 0).tolist()
+    sheet.set(xlim=(-0.55, len(leaves) - 0.45), ylim=(-tree.get_depth() - 0.35, 0.35))
+    sheet.set_axis_off()
+    centred: dict[str, Any] = {"ha": "center", "va": "center", "size": 9.5, "zorder": 6}
+    said = []
+
+    def place(node: int, depth: int) -> float:
+        """Draw a node and all below it, and give its position across the sheet."""
+        if node in leaves:
+            across, code = float(leaves.index(node)), nodes.value[node].argmax()
+            mark = str(leaves.index(node) + 1)
+            words, fill = f"{mark}\n{tree.classes_[code]}", tint(regions.styles[code].colour, 0.28)
+            box = regions.grid[reached == node]
+            corner = box[:, 0].min(), box[:, 1].max()
+            disc = {"boxstyle": "circle,pad=0.2", "fc": "white", "ec": INK}
+            plane.annotate(
+                mark, corner, (11, -11), textcoords="offset points", bbox=disc, **centred
+            )
+        else:
+            children = nodes.children_left[node], nodes.children_right[node]
+            ends = [place(child, depth + 1) for child in children]
+            across, fill = sum(ends) / 2, "white"
+            name = tree.feature_names_in_[nodes.feature[node]]
+            words = f"{name}\n≤ {nodes.threshold[node]:.4g}?"
+            for end, answer in zip(ends, ["yes", "no"], strict=True):
+                sheet.plot([across, end], [-depth, -depth - 1], color=GREY)
+                clear = {"fc": "white", "ec": "none", "pad": 1}
+                sheet.text((across + end) / 2, -depth - 0.5, answer, bbox=clear, **centred)
+        frame = {"boxstyle": "round", "fc": fill, "ec": GREY}
+        sheet.text(across, -depth, words, bbox=frame, **centred)
+        said.append(words.replace("\n", " "))
+        return across
+
+    place(0, 0)
+    return canvas.drawing(f"A tree beside its regions. From the leaves up: {'; '.join(said)}.")
+
+
+def draw_close_up(tree: Any, X: Any, y: Any, classes: Sequence[str]) -> Picture:
+    """The regions of a scikit-learn tree, around those of its training rows in some classes."""
+    canvas, near = Canvas(width=640, height=470), y.isin(classes)
+    regions = Regions(canvas, canvas.axes[0], X[near], y[near], resolution=600, margin=0.04, size=6)
+    outline(regions).styles = class_styles(tree.classes_)
+    paint_tree(regions, tree)
+    title = f"depth {tree.get_depth()}: training accuracy {tree.score(X, y):.1%}"
+    regions.axes.set_title(title, pad=24, size=11, weight="bold")
+    return canvas.drawing(f"A tree's regions around its {listed(classes)} rows, at {title}.")
+
+
+def draw_fit_sketch() -> Picture:
+    """The usual shapes of training and validation accuracy, with no numbers."""
+    canvas, flexibility = Canvas(width=600, height=330), np.linspace(0, 1, 101)
+    training = 1 - 0.75 * np.exp(-5 * flexibility)
+    validation = training - 0.03 - 0.42 * flexibility**2
+    axes = canvas.axes[0]
+    _plot_fit(axes, flexibility, training, validation, marker="")
+    axes.set(xticks=[], yticks=[], xlabel="simple model  →  flexible model", ylabel="accuracy")
+    return canvas.drawing(
+        "Training accuracy keeps rising with flexibility. Validation accuracy rises while the "
+        "model underfits, peaks, and falls as it overfits."
+    )
+
+
+def draw_search(search: Any) -> Picture:
+    """The mean scores of a `GridSearchCV` over `max_depth` that kept its training scores."""
+    canvas, results = Canvas(width=600, height=380), search.cv_results_
+    depths, axes = np.array(results["param_max_depth"], dtype=int), canvas.axes[0]
+    training, validation = (100 * results[f"mean_{rows}_score"] for rows in ("train", "test"))
+    _plot_fit(axes, depths, training, validation, marker="o")
+    measure = str(search.scoring or "accuracy").replace("_", " ")
+    axes.set(xticks=depths, xlim=(-0.7, depths[-1] + 0.4))
+    axes.set(xlabel="max_depth", ylabel=f"{measure} (%)")
+    scores = zip(depths, training, validation, strict=True)
+    return canvas.drawing(
+        f"Training and validation {measure}. "
+        + "; ".join(f"depth {depth}: {fit:.1f}% and {held:.1f}%" for depth, fit, held in scores)
+    )
+
+
+def _plot_fit(axes: Axes, x: Any, training: Floats, validation: Floats, marker: str) -> None:
+    """Two curves, with the peak of the second and the zones on either side of it named."""
+    axes.plot(x, training, "--", marker=marker, color=GREY, lw=2, label="training")
+    axes.plot(x, validation, marker=marker, color=ACCENT, lw=2, label="validation")
+    axes.legend(frameon=False, loc="lower right")
+    best = x[validation.argmax()]
+    axes.axvline(best, color=INK, lw=1, ls=":")
+    top: dict[str, Any] = {"xycoords": ("data", "axes fraction"), "textcoords": "offset points"}
+    for words, shift, side in [("← underfits", -22, "right"), ("overfits →", 22, "left")]:
+        axes.annotate(words, (best, 1), (shift, 5), ha=side, **top)
+    axes.annotate("best", (best, 1), (0, 5), ha="center", weight="bold", **top)
 
 
 def paint_tree(regions: Regions, tree: Any) -> None:
     """Colour the regions of a scikit-learn tree that was fitted on their attributes and classes."""
-    leaves = tree.tree_.apply(np.ascontiguousarray(regions.grid, dtype=np.float32))
-    regions.paint(tree.tree_.value[:, 0].argmax(axis=1)[leaves])
+    regions.paint(tree.tree_.value[:, 0].argmax(axis=1)[_leaves(regions, tree)])
+
+
+def _leaves(regions: Regions, tree: Any) -> Any:
+    return tree.tree_.apply(np.ascontiguousarray(regions.grid, dtype=np.float32))
 
 
 def _sheet(canvas: Canvas, width: float, height: float) -> Axes:

@@ -23,8 +23,8 @@ def plot_students(axes: Axes) -> None:
     plot_outcomes(axes, HOURS, PASSED, RESULTS, size=10)
     axes.axhline(0.5, color=GREY, lw=0.8, ls=":")
     for name, hours, passed in zip("ABCDE", HOURS, PASSED, strict=True):
-        axes.text(hours - 0.2, passed, name, color=GREY, size=9, ha="right", va="center")
-    axes.set(xlim=(0, 6), xlabel="hours of study")
+        axes.text(hours, 1.12 if passed else -0.14, name, size=9, ha="center", va="center")
+    axes.set(xlim=(0, 6), ylim=(-0.22, 1.2), xlabel="hours of study")
 
 
 def best_fit(x: Floats = HOURS) -> LogisticRegression:
@@ -42,6 +42,8 @@ def plot_landscape(axes: Axes, x: Floats = HOURS) -> None:
     levels = [0, 0.5, 0.55, 0.65, 0.8, 1.1, 1.6, 2.4, 99]
     greys = [tint(GREY, strength) for strength in np.linspace(0, 0.55, len(levels) - 1)]
     axes.contourf(w, b, heights, levels, colors=greys)
+    lines = axes.contour(w, b, heights, [0.55, 0.8, 1.6], colors=GREY, linewidths=0.5)
+    axes.clabel(lines, fmt="%g", fontsize=8, colors=INK)
     axes.plot(*best_fit(x).path_.weights[-1, 0], "*", color=INK, ms=13)
     axes.set(xlabel="weight w", ylabel="bias b", xlim=(-1, 4), ylim=(-4, 1.5))
 
@@ -56,7 +58,7 @@ def draw_line_and_curve() -> Picture:
         axes.plot(hours, heights, color=INK, lw=2.5)
         axes.axhspan(1, 1.7, color=tint(ACCENT, 0.13), lw=0)
         axes.text(0.2, 1.48, "above 1: impossible", color=INK)
-        axes.set(xlim=(0, 8), ylim=(-0.1, 1.7), yticks=[0, 0.5, 1, 1.5])
+        axes.set(xlim=(0, 8), ylim=(-0.25, 1.7), yticks=[0, 0.5, 1, 1.5])
         axes.set_title(name, loc="right", size=11, weight="bold")
     return canvas.drawing(
         f"A straight line through the students reaches {line[-1]:.1f} at 8 hours. "

@@ -8,6 +8,12 @@ from course_lib.arrays import Floats
 from course_lib.linear.functions import sigmoid, softmax
 
 
+def log_loss_gradient(errors: Floats, X: Floats) -> Floats:
+    """For each column x of the table X, the mean of (p - y) x. `errors` holds each row's p - y."""
+    n = len(X)
+    return errors @ X / n
+
+
 @dataclass(frozen=True)
 class Step:
     """The training rows under some weights. Two classes share one score; more have one each."""
@@ -72,7 +78,7 @@ class Objective:
         # -ln p(own class), found from the likeliest class, whose p cannot round to 0.
         log_loss = (top_z - (z * self.y).sum(axis=0) - np.log(top_p)).sum() / n
         errors, pull = p - self.y, self.penalty * weights
-        slopes = errors @ self.columns.T / n
+        slopes = log_loss_gradient(errors, self.columns.T)
         loss = log_loss + np.vdot(pull, weights) / 2
         return Step(weights, z, p, errors, slopes, slopes + pull, log_loss, loss)
 
