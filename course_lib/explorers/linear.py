@@ -213,7 +213,7 @@ class PenguinBoundaryExplorer(Explorer):
         for count, rows in ((2, penguins[penguins["species"] != "Gentoo"]), (3, penguins)):
             X, X_valid, y, y_valid = train_test_split(rows.iloc[:, :2], rows["species"])
             canvas = Canvas(width=560, height=370)
-            panel = ProbabilityMap(canvas, canvas.axes[0], X, y)
+            panel = ProbabilityMap(canvas, canvas.axes[0], X, y, "lower right")
             self.problems[count] = canvas, panel, (X.to_numpy(), y), (X_valid.to_numpy(), y_valid)
         steps = [size * 10.0**power for power in range(-4, 2) for size in (1, 3)]
         super().__init__(

@@ -37,14 +37,15 @@ class ProbabilityMap:
 
     SURE = 0.9
 
-    def __init__(self, canvas: Canvas, axes: Axes, X: Table, y: Column) -> None:
+    def __init__(self, canvas: Canvas, axes: Axes, X: Table, y: Column, key: Any) -> None:
+        """`key` is the corner for the lines' legend, such as "lower right"."""
         self.regions = outline(Regions(canvas, axes, X, y, resolution=140))
         self.boundary = moving_line(canvas, axes, color=INK, lw=1.8, label="boundary")
         self.sure = moving_line(canvas, axes, color=INK, lw=1, ls="--", label=f"p = {self.SURE}")
         look: Any = {"fontsize": 8.5, "handlelength": 1.4, "borderpad": 0.3, "labelspacing": 0.2}
         lines = [self.boundary, self.sure]
         names = [str(line.get_label()) for line in lines]
-        canvas.moving(axes.add_artist(Legend(axes, lines, names, loc="lower right", **look)))
+        canvas.moving(axes.add_artist(Legend(axes, lines, names, loc=key, **look)))
 
     def show(self, model: LogisticRegression) -> Floats:
         """Draw a model that was fitted on these attributes, and give the probabilities shown."""
@@ -64,9 +65,9 @@ class ProbabilityMap:
 
 def draw_probabilities(tables: Mapping[str, Table], y: Column) -> Picture:
     """A panel for each named table of two attributes, with a logistic regression fitted to it."""
-    canvas, said = Canvas(len(tables), width=470 * len(tables), height=440), []
+    canvas, said = Canvas(len(tables), width=500 * len(tables), height=460), []
     for axes, (name, X) in zip(canvas.axes, tables.items(), strict=True):
-        panel = ProbabilityMap(canvas, axes, X, y)
+        panel = ProbabilityMap(canvas, axes, X, y, "upper right")
         p = panel.show(LogisticRegression().fit(panel.regions.points, y))[:, 1]
         said.append(f"{name}: p from {p.min():.2f} to {p.max():.2f}")
         axes.set_title(said[-1], pad=24, size=10, weight="bold")

@@ -141,7 +141,9 @@ def draw_tree_and_regions(tree: Any, X: Table, y: Column) -> Picture:
             mark = str(leaves.index(node) + 1)
             words, fill = f"{mark}\n{tree.classes_[code]}", tint(regions.styles[code].colour, 0.28)
             box = regions.grid[reached == node]
-            corner = box[:, 0].min(), box[:, 1].max()
+            low, high = box.min(axis=0), box.max(axis=0)
+            plane.add_patch(Rectangle(low, *(high - low), fill=False, ec=GREY, lw=0.8))
+            corner = low[0], high[1]
             disc = {"boxstyle": "circle,pad=0.2", "fc": "white", "ec": INK}
             plane.annotate(
                 mark, corner, (11, -11), textcoords="offset points", bbox=disc, **centred

@@ -9,7 +9,7 @@ from course_lib.linear.functions import sigmoid, softmax
 
 
 def log_loss_gradient(errors: Floats, X: Floats) -> Floats:
-    """For each column x of the table X, the mean of (p - y) x. `errors` holds each row's p - y."""
+    """For each column x of X, the mean of (p - y) x. The errors are p - y."""
     n = len(X)
     return errors @ X / n
 

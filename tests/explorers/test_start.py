@@ -3,14 +3,21 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import GridSearchCV, cross_val_score, train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
 from course_lib.explorers.start import DepthExplorer, FirstRuleExplorer, training_penguins
 from course_lib.explorers.surface import Touch
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.regions import Regions
-from course_lib.figures.start import draw_folds, draw_split, paint_tree
+from course_lib.figures.start import (
+    draw_close_up,
+    draw_folds,
+    draw_search,
+    draw_split,
+    draw_tree_and_regions,
+    paint_tree,
+)
 
 X, Y = training_penguins()
 
@@ -49,6 +56,23 @@ def test_the_painted_regions_are_the_trees_predictions(monkeypatch):
     monkeypatch.setattr(regions, "paint", painted.append)
     paint_tree(regions, tree.fit(X.to_numpy(), Y))
     assert regions.classes[painted[0]].tolist() == tree.predict(regions.grid).tolist()
+
+
+def test_a_drawn_tree_asks_the_fitted_trees_questions():
+    tree = DecisionTreeClassifier(max_depth=1).fit(X, Y)
+    alt = draw_tree_and_regions(tree, X, Y).alt
+    assert "1 Adelie; 2 Gentoo; flipper length (mm) ≤ 206.5?" in alt
+
+
+def test_a_close_up_gives_the_accuracy_on_every_row():
+    tree = DecisionTreeClassifier(max_depth=1).fit(X, Y)
+    assert f"{202 / 256:.1%}" in draw_close_up(tree, X, Y, ["Adelie", "Chinstrap"]).alt
+
+
+def test_a_validation_curve_shows_the_cross_validated_scores():
+    tree = DecisionTreeClassifier(max_depth=4, random_state=0)
+    search = GridSearchCV(tree, {"max_depth": [1, 4]}, return_train_score=True).fit(X, Y)
+    assert draw_search(search).alt.endswith(f"and {cross_val_score(tree, X, Y).mean():.1%}")
 
 
 def test_the_diagrams_state_the_numbers_that_they_are_given():
