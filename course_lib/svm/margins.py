@@ -11,10 +11,14 @@ from course_lib.svm.kernels import Kernel
 
 
 def hinge_loss(y: ArrayLike, z: ArrayLike) -> Floats:
-    """The slack of each row, from its class y = ±1 and its score z: max(0, 1 - y z)."""
+    """The slack of each row, from its class y and its score z."""
+    check_signs(y)  # each y must be -1 or +1
+    return np.maximum(0.0, 1 - np.multiply(y, z))
+
+
+def check_signs(y: ArrayLike) -> None:
     if not (np.abs(y) == 1).all():
         raise CourseError("The hinge loss needs y as -1 or +1; turn 0 and 1 into these by 2*y - 1.")
-    return np.maximum(0.0, 1 - np.multiply(y, z))
 
 
 @dataclass(frozen=True)

@@ -108,8 +108,11 @@ def test_cheap_slack_widens_the_margin():
 def test_units_matter_until_standardised():
     explorer = svm.ScalingExplorer()
     assert bold_numbers(explorer.move(unit=1000))[0] < 70
+    assert "bill as 0.045;" in explorer.current.caption
     metres, millimetres = explorer.move(standardise=True), explorer.move(unit=1)
-    assert metres.caption.split(";")[1] == millimetres.caption.split(";")[1]
+    assert metres.caption == millimetres.caption
+    bills = explorer.X[:, 0]
+    assert f"bill as {(45 - bills.mean()) / bills.std():.3f};" in metres.caption
 
 
 def test_the_lift_parts_the_rings():

@@ -55,6 +55,11 @@ def test_names_show_as_typed():
         ("draw_guesses", [[4, 5], [4, 5, 6]], "Guess 4, 5: wrong. Guess 4, 5, 6: right."),
         ("draw_outlier", [0.2], "Hard margin: width 0.40. Soft margin: width 4.00"),
         ("draw_slack", [(7, 7), (6, 4), (3, 4)], "ξ = 0, ξ = 0.6, ξ = 1.5"),
+        ("draw_floor", [], "D = 1.5. The floor D is highest at α = 2, where it equals"),
+        ("draw_scores", [[-2, 0.5, -1.5, 3], list("aabb")], "1 lie inside the margin"),
+        ("draw_scores", [[-2, 0.5, -1.5, 3], list("aabb")], "mistakes score -1.5, 0.5."),
+        ("draw_digits", [np.eye(64)[:2], [3, 8], [7, 1]], "3 read as 7, 8 read as 1"),
+        ("draw_rows", [pd.DataFrame([[1, -2, "a"], [3, 4, "b"]])], "0: (1, −2); 1: (3, 4)"),
         ("draw_feature_map", [], "x² = 2.5"),
         ("draw_feature_map", [], "x = −1.58 and x = 1.58"),
     ],
@@ -74,6 +79,15 @@ def test_machines_stand_side_by_side_under_their_titles():
     picture = figures.draw_machines(dict.fromkeys(["$a$", "b", "c"], model), columns=2)
     assert "$a$" in picture.svg
     assert "c: 2 of 3 rows are support vectors" in picture.alt
+    validation = [[0, 0], [1, 2], [2, 3], [5, 5]], list("aaab")  # the boundary is x₁ + x₂ = 4
+    assert "validation: 75%" in figures.draw_machines({"a": model}, validation=validation).svg
     for models in ({}, {"one attribute": SVM().fit([1, 2], ["a", "b"])}):
         with pytest.raises(CourseError, match="two numeric attributes"):
             figures.draw_machines(models)
+
+
+def test_scores_and_digits_must_match_their_rows():
+    with pytest.raises(CourseError, match="exactly two classes"):
+        figures.draw_scores([1, 2, 3], list("abc"))
+    with pytest.raises(CourseError, match="64 pixels"):
+        figures.draw_digits(np.eye(3), [1, 2, 3], [1, 2, 3])

@@ -156,8 +156,8 @@ class _Results:
     def __init__(self, names: list[str]) -> None:
         rows = 1 if len(names) <= 3 else 2
         columns = ceil(len(names) / rows)
-        self.width = 200 * columns
-        self.canvas = Canvas(columns, self.width, 380 if rows == 2 else 220, rows)
+        self.width = (200 if rows == 2 else 240) * columns
+        self.canvas = Canvas(columns, self.width, 380 if rows == 2 else 270, rows)
         for spare in self.canvas.axes[len(names) :]:
             spare.set_visible(False)
         self.panels = {}

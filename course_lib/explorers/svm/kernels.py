@@ -23,6 +23,15 @@ GAMMAS = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100]
 NOISE = {"moons": 0.3, "rings": 0.15, "xor": 0.1}
 PRICES = [0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000]
 
+TICKS = (0, 0.5, 1, 1.5)
+AXIS_LABELS = {
+    "x₁": (0.2, -1.3, -0.15),
+    "x₂": (-1.4, 0, -0.15),
+    "x₃": (-1.38, 1.33, 1.68),
+    **{f"{tick:.1f}": (-1.65, 1.43, tick) for tick in TICKS},
+}
+"""Where each label of the feature space starts, as (x₁, x₂, x₃)."""
+
 
 class LiftExplorer(Explorer):
     """A feature map raises each row to the height x₁² + x₂². Can a plane part the rings?"""
@@ -36,7 +45,7 @@ class LiftExplorer(Explorer):
         flat.set_aspect("equal")
         self.circle = moving_line(canvas, flat, color=GREEN, lw=2)
 
-        space.set(xlim=(-1.9, 1.75), ylim=(-0.72, 1.85))
+        space.set(xlim=(-2.15, 1.75), ylim=(-0.8, 2))
         space.set_axis_off()
         self.ground = canvas.moving(Polygon([(0, 0)], fc=tint(PALE), ec=GREY))
         look: dict[str, Any] = {"fc": (GREEN, 0.25), "ec": GREEN, "zorder": 3}
@@ -60,8 +69,8 @@ class LiftExplorer(Explorer):
             for code, (colour, marker) in enumerate(self.floor.styles)
             for over in (False, True)
         }
-        space.annotate("", (-1.82, 1.6), (-1.82, 0), arrowprops={"arrowstyle": "->"})
-        space.text(-1.88, 1.68, "x₃")
+        self.upright = moving_line(canvas, space, color=INK, lw=1, marker="_")
+        self.labels = [canvas.moving(space.text(0, 0, name, va="center")) for name in AXIS_LABELS]
         space.set_title("Feature space: a plane", size=11, pad=20)
         flat.set_title("Input space: a circle", size=11, pad=20)
         super().__init__(
@@ -76,6 +85,10 @@ class LiftExplorer(Explorer):
         square = 1.3 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
         self.ground.set_xy(_seen(square, 0, tilt))
         self.plane.set_xy(_seen(square, height, tilt))
+        self.upright.set_data(*_seen(square[[3] * len(TICKS)], np.array(TICKS), tilt).T)
+        places = np.array([*AXIS_LABELS.values()])
+        for label, place in zip(self.labels, _seen(places[:, :2], places[:, 2], tilt), strict=True):
+            label.set_position(place)
         tops = _seen(self.X, x3, tilt)
         self.stalks.set_data(*broken(np.stack([_seen(self.X, 0, tilt), tops], axis=1)))
         for (code, side), markers in self.rows.items():
@@ -85,8 +98,8 @@ class LiftExplorer(Explorer):
         radius, turn = (height / max(lift, 1e-3)) ** 0.5, np.linspace(0, 2 * np.pi, 90)
         self.circle.set_data(radius * np.cos(turn), radius * np.sin(turn))
         words = (
-            f"x₃ = {trimmed(lift)} (x₁² + x₂²). Calling a row A if it is over the plane gets "
-            f"**{(over == outer).sum()} of {len(over)}** right."
+            f"Each row's height is {trimmed(lift)} × (x₁² + x₂²). Calling a row A if it is over "
+            f"the plane gets **{(over == outer).sum()} of {len(over)}** right."
         )
         if lift:
             words += f" On the floor, that rule is a circle of radius {number(radius, 2)}."
@@ -160,7 +173,8 @@ class _KernelExplorer(Explorer):
         words = (
             f"Accuracy **{percent(model.score(X, y))}** on the 100 training rows and "
             f"**{percent(model.score(*validation))}** on 300 validation rows · "
-            f"{plural(len(model.support_), 'support vector')} (ringed)"
+            f"{plural(len(model.support_), 'support vector')}"
+            f"{' (ringed)' if self.plot.rings.get_visible() else ''}"
         )
         return Frame([self.canvas.picture(f"The boundary of {model!r} on the {shape}.")], words)
 
@@ -210,9 +224,9 @@ class TuningExplorer(_KernelExplorer):
         parts = {"training accuracy (%)": (X, y), "validation accuracy (%)": validation}
         for axes, (title, rows) in zip(canvas.axes[1:], parts.items(), strict=True):
             scores = np.reshape([model.score(*rows) for model in models], (len(self.prices), -1))
-            axes.imshow(scores, cmap="Greens", vmin=0.7, vmax=1.15, origin="lower", aspect="auto")
-            for (up, across), score in np.ndenumerate(scores):
-                axes.text(across, up, number(100 * score, 0), ha="center", va="center")
+            axes.imshow(scores, cmap="Greens", vmin=0.7, vmax=1.15, aspect="auto")
+            for (down, across), score in np.ndenumerate(scores):
+                axes.text(across, down, number(100 * score, 0), ha="center", va="center")
             axes.set_xticks(range(len(self.gammas)), map(str, self.gammas), size=9)
             axes.set_yticks(range(len(self.prices)), map(str, self.prices), size=9)
             axes.set(xlabel="γ", ylabel="C")
@@ -225,6 +239,7 @@ class TuningExplorer(_KernelExplorer):
         )
 
     def frame(self, gamma: float, C: float) -> Frame:
+        self.plot.rings.set_visible(False)  # at a large γ, nearly every row would have one
         for box in self.boxes:
             box.set_xy((self.gammas.index(gamma) - 0.5, self.prices.index(C) - 0.5))
         return self.fitted_frame(SVM(gamma=gamma, C=C), "moons")

@@ -31,6 +31,7 @@ class SlackExplorer(Explorer):
         axes.axvspan(-3, 0, color=ACCENT, alpha=0.08, lw=0)
         axes.text(-1.5, 0.15, "wrong side", ha="center", color=GREY)
         axes.set(xlim=(-3, 5), ylim=(-0.15, 4), xlabel="y z", ylabel="slack (hinge loss)")
+        axes.set_title("The same rows on the hinge", size=11)
         self.losses = [
             moving_line(self.canvas, axes, ls="", marker=marker, color=colour, mec="white", mew=0.4)
             for colour, marker in self.plot.styles
@@ -89,8 +90,9 @@ class ScalingExplorer(Explorer):
         bill, flipper = weights = weights / units
         self.plot.show_line(weights, float(bias))
         accuracy = model.score(self.X_valid / units, self.y_valid)
+        seen = model.preparation_.apply(np.array([[45, 200]]) / units)[0, 0]
         words = (
-            f"The SVM sees a 45 mm bill as {trimmed(45 / unit)}; the picture stays in mm. "
+            f"The SVM sees a 45 mm bill as {trimmed(seen)}; the picture stays in mm. "
             f"One more mm adds {number(bill)} to the score for the bill and {number(flipper)} for "
             f"the flipper. Validation accuracy **{percent(accuracy, 1)}**."
         )

@@ -57,7 +57,7 @@ class MarginExplorer(_MotorExplorer):
         widest = tuple((x1, round(float(-(b + w[0] * x1) / w[1]), 1)) for x1 in (2, 8))
         examples = {"line Q": RIVALS["Q"], "line R": RIVALS["R"], "the widest": widest}
         work = Work("Line", "Drag the two white squares to place the line.", examples)
-        super().__init__(ends=work, reveal=toggle("Show the optimum"))
+        super().__init__(ends=work, reveal=toggle("Optimum in green"))
 
     def touched(self, touch: Touch) -> tuple[Point, ...]:
         ends = list(self.work.value)
@@ -67,7 +67,9 @@ class MarginExplorer(_MotorExplorer):
 
     def frame(self, ends: tuple[Point, Point], reveal: bool) -> Frame:
         line = line_through(ends, self.X, self.y)
-        self.plot.show_placed(line, self.X)
+        widest = np.isclose(line.margin, self.best.margin_)
+        self.plot.show_placed(line)
+        self.plot.rings.set_data(*self.X[line.touching & widest].T)
         self.grips.set_data(*np.transpose(ends))
         self.crosses.set_data(*self.X[line.wrong].T)
         self.best_line.set_visible(reveal)
@@ -76,7 +78,7 @@ class MarginExplorer(_MotorExplorer):
             words = f"This line has **no margin**, because it is not right about {rows} (crossed)."
         else:
             words = f"The margin is **{number(line.margin, 2)}** wide, and touches {rows}."
-        if np.isclose(line.margin, self.best.margin_):
+        if widest:
             words += " No line has a wider one."
         if reveal:
             words += f" The optimum (green) has a margin of **{number(self.best.margin_, 2)}**."

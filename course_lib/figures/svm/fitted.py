@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from course_lib.arrays import TIE
+from course_lib.encoding import Column, Table
 from course_lib.errors import CourseError, check_whole
 from course_lib.figures import draw
 from course_lib.figures.canvas import Canvas
@@ -14,7 +15,7 @@ from course_lib.figures.palette import GREY, INK, class_styles, tint
 from course_lib.figures.svm.plot import MarginPlot
 from course_lib.picture import Picture
 from course_lib.svm import SVM
-from course_lib.worked.text import number
+from course_lib.worked.text import number, percent
 
 
 @draw.register
@@ -29,26 +30,42 @@ def draw_svm(model: SVM) -> Picture:
     )
 
 
-def draw_machines(models: Mapping[str, SVM], columns: int = 3, legend: bool = True) -> Picture:
-    """SVMs that were fitted on two numeric attributes, each under its title, in rows of panels."""
+def draw_machines(
+    models: Mapping[str, SVM],
+    columns: int = 3,
+    legend: bool = True,
+    validation: tuple[Table, Column] | None = None,
+) -> Picture:
+    """SVMs that were fitted on two numeric attributes, each under its title, in rows of panels.
+
+    With `validation` rows, as (X, y), each title also gives the model's accuracy on them.
+    """
     if not models or not all(map(_is_plane, models.values())):
         raise CourseError("Give at least one SVM, each fitted on two numeric attributes.")
     check_whole("columns", columns)
     columns = min(columns, len(models))
     rows = -(-len(models) // columns)
-    canvas = Canvas(columns, min(440 * columns, 1020), 330 if rows == 1 else 270 * rows, rows)
+    canvas = Canvas(columns, min(440 * columns, 1020), 380 if rows == 1 else 300 * rows, rows)
+    canvas.figure.set_layout_engine("constrained", hspace=0.07)
+    facts = []
     for axes, (title, model) in zip(canvas.axes, models.items(), strict=False):
         plot = _plot_model(canvas, axes, model, resolution=120, legend=legend)
         if model.kernel_.name != "linear":  # the curved edges would hide the boundary
             plot.edges.set_visible(False)
             plot.rings.set_visible(False)
-        axes.set_title(title, size=11, pad=20 if legend else 6)
+        for markers in plot.markers:
+            markers.set_markeredgecolor(INK)
+        if len(facts) + columns < len(models):  # there is a title under this panel
+            axes.set_xlabel("")
+        accuracy = f"\nvalidation: {percent(model.score(*validation))}" if validation else ""
+        axes.set_title(title + accuracy, size=10.5, pad=20 if legend else 6)
+        facts.append(
+            f"{title}: {len(model.support_)} of {len(model.training_.y)} rows are support vectors"
+            + accuracy.replace("\n", "; ")
+            + "."
+        )
     for axes in canvas.axes[len(models) :]:
         axes.set_axis_off()
-    facts = (
-        f"{title}: {len(model.support_)} of {len(model.training_.y)} rows are support vectors."
-        for title, model in models.items()
-    )
     return canvas.drawing(f"The boundaries of SVMs, side by side. {' '.join(facts)}")
 
 

@@ -1,12 +1,14 @@
-"""Lesson 10's diagrams: a feature map, and the two ways to a dot product."""
+"""Lesson 10's diagrams: a feature map, rows for a sum by hand, and two ways to a dot product."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
 from course_lib.arrays import Floats
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.graphs import laid_out, new_diagram
 from course_lib.figures.palette import GREEN, GREY, INK, class_styles, tint
+from course_lib.figures.regions import Regions
 from course_lib.figures.svm.plot import MarginPlot
 from course_lib.picture import Picture
 from course_lib.svm.examples import arrays, shafts, straight
@@ -63,6 +65,17 @@ def draw_feature_map() -> Picture:
         f"On the parabola, the level line x² = {trimmed(height)} separates the shafts. On the "
         f"original line it is two cuts, at {' and '.join(names)}."
     )
+
+
+def draw_rows(table: pd.DataFrame) -> Picture:
+    """A few rows of two attributes and a class, each labelled with its number and its values."""
+    canvas, X = Canvas(width=400, height=340), table.iloc[:, :-1]
+    plot = Regions(canvas, canvas.axes[0], X, table.iloc[:, -1], margin=0.4, size=10)
+    labels = []
+    for name, (x1, x2) in zip(table.index, plot.points, strict=True):
+        labels.append(f"{name}: ({trimmed(x1)}, {trimmed(x2)})".replace("-", "−"))
+        plot.axes.annotate(labels[-1], (x1, x2), (0, 9), textcoords="offset points", ha="center")
+    return canvas.drawing(f"The rows as points. {'; '.join(labels)}.")
 
 
 def draw_kernel_trick() -> Picture:

@@ -53,11 +53,10 @@ class MotorPlot(MarginPlot):
                 text=str(name), position=np.clip(row + np.array([0.65 * y, 0]), 0.3, (9.7, 8.7))
             )
 
-    def show_placed(self, line: Line, X: Floats) -> None:
-        """A line with its own margin. The rows that touch the margin get rings."""
+    def show_placed(self, line: Line) -> None:
+        """A line with its own margin."""
         half = max(line.margin / 2, 1e-6)  # so that z is -1 and +1 at the edges
         self.show_line(line.weights / half, line.bias / half)
-        self.rings.set_data(*X[line.touching].T)
 
     def mark_new_motor(self) -> None:
         self.axes.plot(*NEW_MOTOR, marker="*", ms=13, color=INK, mec="white", mew=0.5, zorder=5)
@@ -116,7 +115,7 @@ def draw_rival_margins() -> Picture:
     canvas, plots = _panels([motors()] * 3)
     titles = []
     for plot, (name, line) in zip(plots, _rivals().items(), strict=True):
-        plot.show_placed(line, arrays(motors())[0])
+        plot.show_placed(line)
         plot.mark_new_motor()
         titles.append(_titled(plot, f"Line {name}: margin {number(line.margin, 2)}"))
     return canvas.drawing(f"Each line in the middle of an empty strip. {' '.join(titles)}")
@@ -156,12 +155,13 @@ def draw_geometry() -> Picture:
         plot.write(at(z + 0.06, x1), words, va="bottom", **slant)
     across = model.margin_ * w / np.linalg.norm(w)
     low, *high = model.support_vectors_
-    arrow(low, low + across, "<|-|>", GREEN)
-    plot.write(at(0.5, 4.8), "width\n2 / ‖w‖", ha="center", va="center", color=INK)
-    plot.write(low - (0.45, 0.1), "x₋", ha="right", weight="bold", size=12)
-    plot.write(low + across + 0.1, "x₊", weight="bold", size=12)
+    start = at(-1, 3)
+    arrow(start, start + across, "<|-|>", GREEN)
+    plot.write(at(0.5, 6), "width\n2 / ‖w‖", ha="center", va="center", color=INK)
+    plot.write(start - (0.05, 0.45), "x₋", ha="right", weight="bold", size=12)
+    plot.write(start + across + 0.1, "x₊", weight="bold", size=12)
     arrow(at(0, 7.6), at(0, 7.6) + 0.35 * across, "-|>", ACCENT)
-    plot.write(at(0, 7.9) + 0.15 * across, "w", color=ACCENT, weight="bold", size=13)
+    plot.write(at(0.3, 9.05), "direction\nof w", color=ACCENT, ha="center", size=9)
     plot.point_at("support vector", low, (4.75, 0.4), GREY)
     for vector in high:
         plot.point_at("support vectors", vector, (7.9, 8.4), GREY)
