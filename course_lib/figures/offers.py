@@ -14,6 +14,7 @@ from course_lib.worked.text import number, plural
 from course_lib.worked.trees.pieces import brief, brief_key, class_order
 
 WIDTH = 216
+LETTER = 7
 MOST_BRANCHES = 4
 MOST_CLASSES = 4
 MORE = "more"
@@ -47,13 +48,15 @@ def _card(made: Made, offer: Offer) -> str:
     classes, order = training.classes, class_order(training.classes)
     colours = np.array([style.colour for style in class_styles(classes)])[order].tolist()
     n_shown = len(sizes) if len(sizes) <= MOST_BRANCHES else MOST_BRANCHES - 1
-    width = WIDTH // min(len(sizes), MOST_BRANCHES)
-    cells = []
-    for branch in np.sort(np.argsort(-sizes, kind="stable")[:n_shown]).tolist():
-        text, counts = condition(training.schema, offer.split, branch).text, offer.counts[branch]
-        letters = width // 7
+    shown = np.sort(np.argsort(-sizes, kind="stable")[:n_shown]).tolist()
+    texts = [condition(training.schema, offer.split, branch).text for branch in shown]
+    across = min(len(sizes), MOST_BRANCHES)
+    if max(map(len, texts)) * LETTER > WIDTH // across:  # long values need the room
+        across = 2
+    width, cells = WIDTH // across, []
+    for text, counts in zip(texts, offer.counts[shown], strict=True):
         tally = brief(counts, classes if len(classes) <= MOST_CLASSES else classes[:0])
-        label = wrapped(text if len(text) <= letters else text[: letters - 1] + "…", letters)
+        label = wrapped(text, width // LETTER)
         lines = small(label), class_bar(counts[order], colours, width - 10), small(tally)
         cells.append(_table("".join(f"<tr><td>{line}</td></tr>" for line in lines)))
     if n_shown < len(sizes):
@@ -63,8 +66,9 @@ def _card(made: Made, offer: Offer) -> str:
         gain = f'<font color="{ACCENT}"><b>{gain}</b></font>'
     name = wrapped(training.schema.names[offer.split.attribute], 18)
     title = f'<td width="{WIDTH - 76}" align="left"><b>{name}</b></td><td width="76">{gain}</td>'
-    branches = "".join(f'<td width="{width}">{cell}</td>' for cell in cells)
-    rows = "".join(f"<tr><td>{_table(f'<tr>{row}</tr>')}</td></tr>" for row in (title, branches))
+    cells = [f'<td width="{width}" valign="bottom">{cell}</td>' for cell in cells]
+    branches = ["".join(cells[at : at + across]) for at in range(0, len(cells), across)]
+    rows = "".join(f"<tr><td>{_table(f'<tr>{row}</tr>')}</td></tr>" for row in (title, *branches))
     chosen = made.offer is not None and made.offer.split.attribute == offer.split.attribute
     return _framed(rows, chosen)
 

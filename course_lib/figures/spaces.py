@@ -23,15 +23,20 @@ from course_lib.worked.text import number, plural, trimmed
 MOST_CELLS = 60
 
 
-def draw_regions(models: Mapping[str, CART]) -> Picture:
-    """A panel for each named tree: its training rows, of two numeric attributes, in its regions."""
-    alone = len(models) == 1
-    canvas = Canvas(len(models), width=480 if alone else 350 * len(models), height=400)
+def draw_regions(models: Mapping[str, CART], ringed: Any = None) -> Picture:
+    """A panel for each named tree: its training rows, of two numeric attributes, in its regions.
+
+    `ringed` is true for each row that should have a ring around it.
+    """
+    canvas = Canvas(len(models), width=min(480 * len(models), 1050), height=420)
     said = []
     for axes, (name, model) in zip(canvas.axes, models.items(), strict=True):
         plane = Plane(canvas, axes, model.training_)
         plane.show(model.root_)
         plane.cuts.set_linewidth(1.3 if model.n_leaves_ < 10 else 0.5)  # thin strips stay open
+        if ringed is not None:
+            points = model.training_.X[np.asarray(ringed, dtype=bool)]
+            axes.plot(*points.T, "o", mfc="none", mec=INK, ms=8, mew=0.8, zorder=5)
         said.append(": ".join(filter(None, [name, plural(model.n_leaves_, "leaf", "leaves")])))
         if name:
             axes.set_title(said[-1], pad=24, fontsize=10, fontweight="bold")

@@ -52,7 +52,7 @@ def draw_tree(
     Without `max_depth`, it shows as many levels as stay legible. `grown` shows a tree part of
     the way through its fit: any node outside it is still a question mark. `tag` gives
     each node a name, which is written before its title. `measure`, "entropy" or "gini", adds
-    each node's impurity and gain, and lists the classes as a worked table does.
+    each node's impurity and gain. The classes are counted in a worked table's order: Yes, then No.
     """
     if measure is not None:
         check_choice("measure", measure, list(MEASURES))
@@ -126,7 +126,7 @@ def _add_branch(
     label = f"to{child.id}"
     look = {"color": ACCENT, "penwidth": "3"} if lit else {"color": GREY, "penwidth": "1.2"}
     graph.node(label, f"<{wrapped(condition.text, 14)}>")
-    graph.edge(str(parent.id), label, arrowhead="none", headport="n", **look)
+    graph.edge(str(parent.id), label, arrowhead="none", tailport="s", headport="n", **look)
     graph.edge(label, str(child.id), weight="50", **look)
 
 
@@ -148,7 +148,7 @@ def _box(
         f"<b>{wrapped(opening + ('?' if waiting else _title(node)), 20 if measure else 14)}</b>"
     ]
     if classes and node.weight:
-        order = _order(node, measure)
+        order = _order(node)
         rows.append(class_bar(node.counts[order], [colours[at] for at in order]))
     lines = [*_counts(node, measure), *_sums(node, measure, waiting), *["more below"] * cut_short]
     rows += [small(wrapped(line, 16)) for line in lines]
@@ -180,10 +180,10 @@ def _title(node: Node) -> str:
     return str(node.prediction) if len(node.tree.classes) else f"{node.prediction:.4g}"
 
 
-def _order(node: Node, measure: str | None) -> list[int]:
+def _order(node: Node) -> list[int]:
     from course_lib.worked.trees.pieces import class_order  # which draws trees itself
 
-    return class_order(node.tree.classes) if measure else list(range(len(node.counts)))
+    return class_order(node.tree.classes)
 
 
 def _keyed(node: Node, measure: str | None) -> bool:
@@ -211,7 +211,7 @@ def _counts(node: Node, measure: str | None) -> list[str]:
     counts, classes = node.counts, node.tree.classes
     if _keyed(node, measure):
         return [" / ".join(trimmed(count, 2) for count in counts)]
-    present = [at for at in _order(node, measure) if counts[at]]
+    present = [at for at in _order(node) if counts[at]]
     if not len(classes) or not 0 < len(present) <= MOST_CLASSES_NAMED:
         return [plural(node.weight, "row")]
     numbered = classes.dtype.kind in "iuf"  # "3 1" would not read as three rows of class 1

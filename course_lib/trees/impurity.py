@@ -25,7 +25,8 @@ def shares(counts: Floats) -> Floats:
 
 def entropy(counts: Floats) -> Floats:
     """H(S) = -Σ p log₂ p, in bits, from class counts shaped (..., class)."""
-    return minus_p_log_p(shares(counts)).sum(axis=-1)
+    p = shares(counts)
+    return minus_p_log_p(p).sum(axis=-1)  # one term for each class
 
 
 def minus_p_log_p(p: Floats) -> Floats:
@@ -34,20 +35,22 @@ def minus_p_log_p(p: Floats) -> Floats:
 
 
 def gini(counts: Floats) -> Floats:
-    """Gini(S) = 1 - Σ p² = Σ p (1 - p), from class counts shaped (..., class)."""
+    """Gini(S) = 1 - Σ p² = Σ p (1 - p), from counts shaped (..., class)."""
     p = shares(counts)
     return (p * (1 - p)).sum(axis=-1)
 
 
 def average_information(counts: Floats, impurity: Impurity = entropy) -> Floats:
-    """I(A): the branches' impurities, weighted by size, from counts (..., branch, class)."""
-    return (shares(counts.sum(axis=-1)) * impurity(counts)).sum(axis=-1)
+    """I(A), from counts shaped (..., branch, class)."""
+    sizes = counts.sum(axis=-1)  # the rows in each branch
+    return (shares(sizes) * impurity(counts)).sum(axis=-1)
 
 
 def information_gain(counts: Floats, impurity: Impurity = entropy) -> Floats:
-    """Gain(A) = H(S) - I(A): what a split removes, from counts (..., branch, class)."""
-    gain = impurity(counts.sum(axis=-2)) - average_information(counts, impurity)
-    return np.maximum(gain, 0.0)  # rounding can leave a useless split just below 0
+    """Gain(A) = H(S) - I(A), from counts shaped (..., branch, class)."""
+    before = impurity(counts.sum(axis=-2))  # the branches add up to S
+    after = average_information(counts, impurity)
+    return np.maximum(before - after, 0.0)  # rounding can fall just below 0
 
 
 def split_information(counts: Floats) -> Floats:

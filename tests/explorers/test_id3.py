@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from course_lib import CourseError, datasets
@@ -15,6 +17,14 @@ def test_entropy():
 
 def test_gain():
     assert "**0.152**" in GainExplorer().move(attribute="Humidity").caption
+
+
+def test_each_subtraction_is_right_as_printed():
+    explorer = GainExplorer()
+    for attribute in explorer.trials:
+        sums = str(explorer.move(attribute=attribute).panels[1])
+        before, after, gain = map(float, re.findall(r"([\d.]+) - ([\d.]+) = ([\d.]+)", sums)[-1])
+        assert before - after == pytest.approx(gain)
 
 
 def test_a_days_path():

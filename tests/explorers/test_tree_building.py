@@ -133,6 +133,13 @@ def test_an_awkward_table_is_built_on_and_compared(kind, table):
     assert "| Your tree |" in explorer.current.caption
 
 
+def test_a_card_spells_out_long_values():
+    heart = datasets.heart_disease().select_dtypes(exclude="number")
+    cards = ID3Explorer(heart).current.panels[0].svg
+    assert "asymptomatic" in cards
+    assert "…" not in cards
+
+
 def test_every_attribute_of_a_wide_table_has_a_card():
     table = datasets.heart_disease()
     table.insert(0, "ticket", [f"t{row}" for row in table.index])

@@ -36,7 +36,7 @@ def test_depth_and_pruning_give_the_errors_that_the_lesson_quotes():
 
 def test_five_rows_change_the_root_in_draw_6():
     explorer = trees.ResampleExplorer()
-    assert "**flipper" in explorer.current.caption
+    assert "**flipper" in explorer.move(draw=0).caption
     assert "**0%**" in explorer.move(draw=1).caption
     assert "**bill" in explorer.move(draw=6).caption
 

@@ -25,12 +25,12 @@ def boxes(picture):
 
 def test_the_text_form_is_the_lectures_tree():
     assert repr(draw(ID3().fit(X, y))).splitlines() == [
-        "Outlook? (5 No, 9 Yes)",
+        "Outlook? (9 Yes, 5 No)",
         "├─ Overcast: Yes (4 Yes)",
-        "├─ Rainy: Windy? (2 No, 3 Yes)",
+        "├─ Rainy: Windy? (3 Yes, 2 No)",
         "│  ├─ Strong: No (2 No)",
         "│  └─ Weak: Yes (3 Yes)",
-        "└─ Sunny: Humidity? (3 No, 2 Yes)",
+        "└─ Sunny: Humidity? (2 Yes, 3 No)",
         "   ├─ High: No (3 No)",
         "   └─ Normal: Yes (2 Yes)",
     ]

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.markers import CARETRIGHTBASE, CARETUPBASE
 from matplotlib.transforms import Bbox
 
 from course_lib import datasets
@@ -46,13 +47,13 @@ class ThresholdExplorer(_Building):
         self.plane = Plane(canvas, axes, model.training_)
         self.selected = moving_line(canvas, axes, color=ACCENT, lw=2, zorder=5, clip_on=False)
         self.rivals = moving_line(canvas, axes, color=PINK, lw=2.5, ls=(0, (2, 1)), zorder=4.5)
-        self.note = canvas.moving(axes.text(0.99, 0.05, "", ha="right", va="bottom", size=9))
+        self.note = canvas.moving(axes.text(0.99, 0.09, "", ha="right", va="bottom", size=9))
         self.note.set(transform=axes.transAxes, zorder=5, bbox={"fc": "white", "lw": 0, "pad": 1})
         grip = {"ls": "", "zorder": 6, "clip_on": False, "mew": 1.5}
         self.grips = moving_line(canvas, axes, marker="o", ms=10, mfc="white", mec=INK, **grip)
         self.arrows = [
-            moving_line(canvas, axes, marker=marker, ms=15, mfc=ACCENT, mec="white", **grip)
-            for marker in ">^"
+            moving_line(canvas, axes, marker=marker, ms=19, mfc=ACCENT, mec="white", **grip)
+            for marker in (CARETRIGHTBASE, CARETUPBASE)  # these keep off the ticks' labels
         ]
         limits = zip(model.schema_.names, self.plane.whole.get_points().T, strict=True)
         self.sweeps = [Sweep(name, ends, "gini", len(model.classes_)) for name, ends in limits]

@@ -115,13 +115,17 @@ class GainExplorer(Explorer):
 
         sums = Solution()
         worked.value_table(sums, trial, self.classes, ON_A_SLIDE)
-        worked.gain(sums, trial, self.entropy, ON_A_SLIDE, narrow=True)
+        digits = _digits_that_subtract(self.entropy, average)
+        worked.gain(sums, trial, self.entropy, ON_A_SLIDE, narrow=True, digits=digits)
         alt = f"A bar for each value of {attribute}, as high as its entropy."
-        caption = (
-            f"Asking about {bold(attribute)} lowers the entropy from {number(self.entropy)} to "
-            f"{number(average)} on average: a gain of **{number(trial.gain)}** bits."
-        )
+        caption = f"Asking about {bold(attribute)} gains **{number(trial.gain)}** bits."
         return Frame([self.canvas.picture(alt), sums], caption)
+
+
+def _digits_that_subtract(a: float, b: float) -> int:
+    """The fewest decimals, from 3, at which the rounded numbers give the rounded difference."""
+    exact = (d for d in range(3, 7) if round(round(a, d) - round(b, d), d) == round(a - b, d))
+    return next(exact, 3)
 
 
 def _fitted(value: object, letters: int) -> str:

@@ -7,15 +7,15 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from course_lib import datasets
-from course_lib.arrays import Floats
+from course_lib.arrays import Floats, Ints
 from course_lib.evaluation import train_test_split
 from course_lib.explorers.base import Explorer, Frame
 from course_lib.explorers.controls import choice, ladder, slider
-from course_lib.figures.canvas import Canvas
-from course_lib.figures.palette import ACCENT, BLUE, GREY, INK
+from course_lib.figures.canvas import Canvas, moving_line
+from course_lib.figures.cuts import Plane
+from course_lib.figures.palette import ACCENT, BLUE, GREY, INK, tint
 from course_lib.figures.regions import Regions
 from course_lib.figures.sketch import TreeSketch
-from course_lib.figures.trees import draw_tree
 from course_lib.frozen import Stream
 from course_lib.trees import CART, CARTRegressor
 from course_lib.worked.text import bold, md, number, percent, plural
@@ -143,45 +143,47 @@ class ResampleExplorer(Explorer):
     N_ROWS = 60
 
     def __init__(self) -> None:
-        names = ["bill length (mm)", "flipper length (mm)"]
+        names = ["flipper length (mm)", "bill length (mm)"]
         penguins = datasets.penguins()[[*names, "species"]].dropna()
         penguins = penguins.iloc[Stream("resample", 0).permutation(len(penguins))]
         self.everyone = CART(max_depth=0).fit(penguins[names], penguins["species"]).training_
-        self.canvas = Canvas(width=520, height=380)
-        axes = self.canvas.axes[0]
-        self.regions = Regions(self.canvas, axes, penguins[names], penguins["species"], size=6)
-        ring: dict[str, Any] = {"mfc": "none", "mec": INK, "ms": 12, "zorder": 4}
-        self.new = self.canvas.moving(axes.plot([], [], "o", **ring)[0])
-        self.gone = self.canvas.moving(axes.plot([], [], "x", color=INK, ms=7, zorder=4)[0])
-        self.first = self._fit(np.arange(self.N_ROWS))._predict_codes(self.regions.grid)
+        self.canvas = canvas = Canvas(2, width=960, height=410)
+        self.before, self.after = (Plane(canvas, axes, self.everyone) for axes in canvas.axes)
+        for axes, title in zip(canvas.axes, ("Before the swap", "After the swap"), strict=True):
+            axes.set_title(title, pad=24, fontsize=10, fontweight="bold")
+        mark: dict[str, Any] = {"ls": "", "mfc": "none", "mec": INK, "zorder": 5}
+        self.gone = moving_line(canvas, canvas.axes[0], marker="x", ms=9, **mark)
+        self.new = moving_line(canvas, canvas.axes[1], marker="o", ms=11, **mark)
+        self.first, self.first_classes = self._fit(np.arange(self.N_ROWS), self.before)
         super().__init__(
-            draw=slider("draw", 0, 20, 0), n_swapped=choice("rows swapped", [1, 3, 5, 10], 5)
+            draw=slider("draw", 0, 20, 6), n_swapped=choice("rows swapped", [1, 3, 5, 10], 5)
         )
 
-    def _fit(self, rows: Any) -> CART:
-        return CART(max_depth=2).fit_encoded(self.everyone.take(rows))
+    def _fit(self, rows: Ints, plane: Plane) -> tuple[CART, Ints]:
+        """The tree of these rows, shown on `plane`, and its class at each point of the grid."""
+        model = CART(max_depth=2).fit_encoded(self.everyone.take(rows))
+        plane.regions.show_points(self.everyone.X[rows], self.everyone.y[rows])
+        plane.show(model.root_)
+        return model, model._predict_codes(plane.regions.grid)
 
     def frame(self, draw: int, n_swapped: int) -> Frame:
         stream, points, n = Stream("swap", draw), self.everyone.X, n_swapped if draw else 0
         rows, gone = np.arange(self.N_ROWS), stream.permutation(self.N_ROWS)[:n]
         rows[gone] = self.N_ROWS + stream.permutation(len(points) - self.N_ROWS)[:n]
-        model = self._fit(rows)
-        predicted = model._predict_codes(self.regions.grid)
-        self.regions.show_points(points[rows], self.everyone.y[rows])
-        self.regions.paint(predicted)
+        model, classes = self._fit(rows, self.after)
+        changed, regions = classes != self.first_classes, self.after.regions
+        tints = [tint(style.colour, depth) for style in regions.styles for depth in (0.28, 0.6)]
+        regions.wash.set_colours((2 * classes + changed).reshape(regions.shape), tints)
         self.new.set_data(*points[rows[gone]].T)
         self.gone.set_data(*points[gone].T)
-        caption = f"The root tests {bold(model.root_.branches[0][0])}. "
-        if draw:
-            moved = percent(float(np.mean(predicted != self.first)))
-            caption += (
-                f"With {plural(n, 'row')} taken out (crosses) and {n} put in (rings), "
-                f"**{moved}** of the picture has another class than in draw 0."
-            )
-        else:
-            caption += f"Draw 0 is the first {self.N_ROWS} penguins, with none swapped."
-        picture = self.canvas.picture("The regions of a tree of depth 2 over its penguins.")
-        return Frame([picture, draw_tree(model.root_, measure="gini")], caption)
+        was, now = (tree.root_.branches[0][0] for tree in (self.first, model))
+        caption = (
+            f"Draw {draw} takes out {plural(n, 'row')} (crosses) and puts in {n} (rings). "
+            f"The root tested {md(was)}, and now tests {bold(now)}. "
+            f"The class has changed in **{percent(float(changed.mean()))}** of the picture, "
+            "which is shaded darker."
+        )
+        return Frame([self.canvas.picture("The regions of two trees of depth 2.")], caption)
 
 
 class RegressionTreeExplorer(Explorer):

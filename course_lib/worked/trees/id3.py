@@ -87,16 +87,25 @@ def _mixed_entropies(solution: Solution, trial: GainTrial, classes: Labels, room
 
 
 def gain(
-    solution: Solution, trial: GainTrial, entropy: float, room: Room, narrow: bool = False
+    solution: Solution,
+    trial: GainTrial,
+    entropy: float,
+    room: Room,
+    narrow: bool = False,
+    digits: int = 3,
 ) -> None:
-    """The average information and then the gain. `narrow` suits a column of a slide."""
+    """The average information and then the gain. `narrow` suits a column of a slide.
+
+    `digits` is for the last line, the subtraction.
+    """
     name, sizes = "A" if narrow else tex(trial.attribute), trial.counts.sum(axis=1)
     average = trial.average_information
+    before, after, gained = (number(value, digits) for value in (entropy, average, trial.gain))
     solution.formula(
         *pieces.weighted_lines(
             f"I({name})", sizes, trial.entropies, average, room.values, 2 if narrow else 4
         ),
-        rf"\text{{Gain}}({name}) = {number(entropy)} - {number(average)} = {number(trial.gain)}",
+        rf"\text{{Gain}}({name}) = {before} - {after} = {gained}",
     )
 
 
