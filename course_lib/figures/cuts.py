@@ -17,6 +17,7 @@ from course_lib.trees.node import Node
 from course_lib.trees.predict import classify
 
 MOST_IN_LEGEND = 8
+FEW_ROWS = 30
 
 
 class Plane:
@@ -25,7 +26,8 @@ class Plane:
     def __init__(self, canvas: Canvas, axes: Axes, training: Training) -> None:
         columns = dict(zip(training.schema.names, training.X.T, strict=True))
         legend = len(training.classes) <= MOST_IN_LEGEND
-        self.regions = Regions(canvas, axes, columns, training.classes[training.y], legend=legend)
+        labels, size = training.classes[training.y], 9 if len(training.y) <= FEW_ROWS else 5
+        self.regions = Regions(canvas, axes, columns, labels, legend=legend, size=size)
         self.whole = axes.viewLim.frozen()
         self.cuts = moving_line(canvas, axes, color=INK, lw=1.3, zorder=4)
 

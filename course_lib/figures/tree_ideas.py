@@ -16,6 +16,9 @@ from course_lib.trees.model import TreeClassifier
 from course_lib.worked.text import number
 from course_lib.worked.trees.pieces import class_order
 
+GAP = "&#160;" * 3
+"""Keeps a branch's label off its line."""
+
 
 def draw_parts(model: TreeClassifier) -> Picture:
     """A small tree, with the name of each part and the depth of each level."""
@@ -32,8 +35,8 @@ def draw_parts(model: TreeClassifier) -> Picture:
             graph.edge(f"depth{depth - 1}", f"depth{depth}", style="invis", weight="100")
     for node in nodes:
         for asked, child in node.branches:
-            part = "" if node.depth else f"<br/>{_named('branch')}"
-            graph.edge(str(node.id), str(child.id), f"< {wrapped(asked.text, 14)} {part}>")
+            part = "" if node.depth else f"<br/>{GAP}{_named('branch')}"
+            graph.edge(str(node.id), str(child.id), f"<{GAP}{wrapped(asked.text, 14)}{part}>")
     alt = f"A tree of depth {model.depth_}, with its root, branches and leaves named."
     return laid_out(graph, f"{alt} The root tests {model.root_.attribute}.")
 
@@ -51,7 +54,7 @@ def draw_rows(model: ID3, depth: int) -> Picture:
         for code in class_order(training.classes):
             own = [str(names[row]) for row in site.rows.positions if training.y[row] == code]
             if own:
-                text = small(wrapped(f"{training.classes[code]}: {', '.join(own)}", 32))
+                text = small(wrapped(f"{training.classes[code]}: {', '.join(own)}", 24))
                 lines.append(f'<tr><td bgcolor="{tint(styles[code].colour, 0.4)}">{text}</td></tr>')
         table = f'<table border="0"><tr><td><b>{wrapped(title, 20)}</b></td></tr>{"".join(lines)}'
         style = "dashed" if waiting else "rounded" if node.is_leaf else "solid"

@@ -55,7 +55,7 @@ class ID3Explorer(_Building):
             f"a try: {names[second.attribute]} first": Draft((second,)),
             f"the highest gain: {names[best.attribute]} first": Draft((best,)),
             "a second level": Draft(two_levels, two_levels[-1].place),
-            f"{names[second.attribute]} first, beside {self.name}'s tree": Draft(
+            f"{names[second.attribute]} first, compared with {self.name}": Draft(
                 (small or plans[:1])[-1], compared=True
             ),
         }

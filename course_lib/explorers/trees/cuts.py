@@ -71,7 +71,7 @@ class ThresholdExplorer(_Building):
         examples["the best first cut"] = Draft(best)
         both = builder.continued(best, 2)
         examples["a second cut"] = Draft(both[:2], both[:2][-1].place)
-        return examples | {"beside CART's tree": Draft(both[:2], compared=True)}
+        return examples | {"compared with CART": Draft(both[:2], compared=True)}
 
     def touched(self, touch: Touch) -> Draft:
         draft: Draft = self.work.value
