@@ -43,6 +43,20 @@ def times_drawn(samples: Ints, n_rows: int) -> Ints:
     return np.array([np.bincount(sample, minlength=n_rows) for sample in samples])
 
 
+def out_of_bag_ballot(ballot: Floats, sample: Ints) -> Floats:
+    """One tree's votes, except on the rows that it drew."""
+    allowed = ballot.copy()
+    allowed[sample] = 0
+    return allowed
+
+
+def out_of_bag_error(votes: Floats, actual: Ints) -> float:
+    """The share of wrong votes, among the rows that have one."""
+    has_vote = votes.sum(axis=1) > 0
+    wrong = first_best(votes) != actual
+    return float(wrong[has_vote].mean()) if has_vote.any() else np.nan
+
+
 class Bagging(EnsembleClassifier):
     """Copies of any course classifier (by default CART), each trained on a bootstrap sample.
 
@@ -183,13 +197,10 @@ class Bagging(EnsembleClassifier):
     def _out_of_bag(self) -> tuple[Floats, Floats]:
         X, y = self.training_.X, self.training_.y
         votes, errors = np.zeros((len(y), len(self.classes_))), []
-        judged = np.zeros(len(y), dtype=bool)
         for i, ballot in enumerate(each_ballot(self.members_, X)):
-            left_out = times_drawn(self._draw(self._seeds[[i]]), len(y))[0] == 0
-            votes += ballot * left_out[:, None]
-            judged |= left_out
-            wrong = (first_best(votes) != y) & judged
-            errors.append(wrong.sum() / judged.sum() if judged.any() else np.nan)
+            (sample,) = self._draw(self._seeds[[i]])
+            votes += out_of_bag_ballot(ballot, sample)
+            errors.append(out_of_bag_error(votes, y))
         return votes, np.array(errors)
 
     def _predict_proba(self, matrix: Floats) -> Floats:

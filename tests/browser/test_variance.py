@@ -16,7 +16,7 @@ CELL = """
 from course_lib.explorers.ensembles import VarianceExplorer
 (explorer := VarianceExplorer())
 """
-TREE, FOREST = "New rows for one tree", "New rows for a forest of 100"
+PICTURE = "Draw new rows"
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +36,7 @@ def check(notebook, n_sets):
     new = datasets.moons(2000, 0.3, seed=1)[["x1", "x2"]]
     tables = [datasets.moons(150, 0.3, seed=2 + at) for at in range(n_sets)]
     differ = []
-    for model in (CART(), RandomForest(random_state=0)):
+    for model in (CART(), RandomForest(50, random_state=0)):
         said = [model.fit(table[["x1", "x2"]], table["class"]).predict(new) for table in tables]
         differ.append(100 * np.mean([a != b for a, b in combinations(said, 2)]))
     caption = notebook.page.locator(".course-caption strong").all_inner_texts()
@@ -46,10 +46,10 @@ def check(notebook, n_sets):
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_either_picture_and_the_button_draw_new_rows(notebook, way):
+def test_either_panel_and_the_button_draw_new_rows(notebook, way):
     hand = Hand(notebook, way)
     hand.tap((-1.8, 1.2))
-    Hand(notebook, way, surface=1).tap(FOREST)
+    hand.tap((6, 0))  # the forest's panel, in the units of the tree's
     hand.click("New rows")
     check(notebook, 4)
     hand.click("Undo")
@@ -57,6 +57,5 @@ def test_either_picture_and_the_button_draw_new_rows(notebook, way):
 
 
 def test_the_keyboard_does_the_same(notebook):
-    Hand(notebook).keys(TREE, "Enter", "Space")
-    Hand(notebook, surface=1).keys(FOREST, "Enter")
+    Hand(notebook).keys(PICTURE, "Enter", "Space", "Enter")
     check(notebook, 4)

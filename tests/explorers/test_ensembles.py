@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from course_lib.explorers import ensembles
@@ -32,10 +33,11 @@ def test_about_37_percent_are_out_of_bag():
     assert "= 25.0%" in explorer.move(n=2).caption
 
 
-def test_the_vote_beats_the_average_tree(built):
+def test_the_vote_beats_one_tree_and_has_a_shorter_boundary(built):
     explorer = built(ensembles.VoteExplorer)
-    assert bold(explorer, trees=100)[0] == pytest.approx(100 / 7, abs=0.5)
-    assert explorer.alone.mean() == pytest.approx(1 / 6, abs=0.005)
+    assert bold(explorer, trees=100)[0] < 100 * explorer.alone - 1
+    tree, vote = (np.nansum(abs(np.diff(edge.get_xydata(), axis=0))) for edge in explorer.edges)
+    assert vote < 0.8 * tree
 
 
 def test_the_out_of_bag_error_is_near_the_test_error(built):

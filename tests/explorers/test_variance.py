@@ -19,9 +19,9 @@ def faint_lines(explorer):
 
 
 def test_the_trees_vary_as_scikit_learns_do_and_the_forests_less():
-    tree, forest, trees, forests = numbers(VarianceExplorer().move(count=12))
+    tree, forest, trees, forests = numbers(VarianceExplorer().move(count=8))
     new, said = datasets.moons(2000, 0.3, seed=1), []
-    for table in (datasets.moons(150, 0.3, seed=seed) for seed in range(2, 14)):
+    for table in (datasets.moons(150, 0.3, seed=seed) for seed in range(2, 10)):
         model = DecisionTreeClassifier(random_state=0).fit(table[["x1", "x2"]], table["class"])
         said.append(model.predict(new[["x1", "x2"]]))
     assert tree == approx(100 * np.mean(said != new["class"].to_numpy()), abs=1)

@@ -1,6 +1,7 @@
 """The drawings of lesson 5, against sums done by hand."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -8,7 +9,7 @@ from course_lib import datasets
 from course_lib.ensembles import Bagging
 from course_lib.errors import CourseError
 from course_lib.figures.canvas import Canvas
-from course_lib.figures.ensembles import boundaries, members, votes
+from course_lib.figures.ensembles import boundaries, members, node_draws, targets, votes
 
 
 def six_students(fail="Fail"):
@@ -35,6 +36,24 @@ def test_the_inside_of_three_trees():
     trees = members.draw_members(bag, {"Hours": 2.8})
     assert trees.alt.endswith("Tree 1 votes Pass. Tree 2 votes Pass. Tree 3 votes Fail.")
     assert max(samples.width, left_out.width, trees.width) <= 600
+
+
+def test_a_node_chooses_only_among_the_attributes_that_it_drew():
+    columns = {"Perfect": "yyyn", "Fair": "yynn", "Poor": "ynyy", "Result": "PPPF"}
+    sample = pd.DataFrame({name: list(values) for name, values in columns.items()})
+    picture = node_draws.draw_node_draws(sample, [["Poor", "Fair"], ["Poor", "Perfect"]])
+    assert picture.alt == (
+        "The node of rows 0, 1, 2, 3 compares Poor 0.333, Fair 0.250, and splits on Fair. "
+        "The node of rows 2, 3 compares Poor 0.500, Perfect 0.000, and splits on Perfect."
+    )
+    assert picture.svg.count("not drawn") == 2
+
+
+def test_each_target_has_its_own_title():
+    svg = targets.draw_targets().svg
+    for bias in ("low", "high"):
+        assert f"{bias} bias, low variance" in svg
+        assert f"{bias} bias, high variance" in svg
 
 
 def test_a_class_name_stays_text():

@@ -5,26 +5,23 @@ from itertools import count
 import numpy as np
 
 from course_lib import datasets
-from course_lib.arrays import first_best
+from course_lib.arrays import Ints, first_best
 from course_lib.ensembles import Bagging
 from course_lib.ensembles.bagging import bootstrap
 from course_lib.explorers.base import Explorer, Frame
 from course_lib.explorers.controls import ladder, slider
 from course_lib.explorers.ensembles.examples import fresh_moons, parted
 from course_lib.figures.canvas import Canvas, broken, moving_line
+from course_lib.figures.ensembles.boundaries import boundary
 from course_lib.figures.ensembles.moving import StagePlot, WeightedRegions
 from course_lib.figures.ensembles.stages import legend_above
-from course_lib.figures.palette import ACCENT, GREY
+from course_lib.figures.palette import ACCENT, GREY, INK
 from course_lib.figures.regions import Regions
+from course_lib.trees import CART
 from course_lib.trees.random_draws import tree_seeds
 from course_lib.worked.text import percent, plural
 
 NOISE, N_TREES = 0.3, 100
-
-
-def _bagged_moons() -> Bagging:
-    moons = parted(datasets.moons(150, NOISE))
-    return Bagging(n_estimators=N_TREES, random_state=0).fit(*moons)
 
 
 class BootstrapExplorer(Explorer):
@@ -71,32 +68,33 @@ class BootstrapExplorer(Explorer):
 
 
 class VoteExplorer(Explorer):
-    """One tree on its bootstrap sample, beside the vote of all the trees so far."""
+    """One full tree, beside the vote of trees grown on bootstrap samples of the same rows."""
 
     def __init__(self) -> None:
-        self.model = model = _bagged_moons()
-        X, y = model.training_.X, model.classes_[model.training_.y]
-        X_test, y_test = fresh_moons(NOISE)
-        said = model.classes_[first_best(model.ballots(X_test))]
-        self.alone = (said != y_test.to_numpy()).mean(axis=1)
-        self.together = 1 - model.staged_score(X_test, y_test)
+        X, y = parted(datasets.moons(500, NOISE, seed=13))
+        tree, model = CART().fit(X, y), Bagging(n_estimators=N_TREES, random_state=0).fit(X, y)
+        self.alone = 1 - tree.score(*fresh_moons(NOISE))
+        self.together = 1 - model.staged_score(*fresh_moons(NOISE))
 
-        self.canvas = canvas = Canvas(2)
-        self.tree = WeightedRegions(canvas, canvas.axes[0], X, y, area=18)
-        self.vote = Regions(canvas, canvas.axes[1], X, y)
-        canvas.axes[0].set_title("the newest tree", loc="right", fontsize=11)
-        canvas.axes[1].set_title("the vote of all so far", loc="right", fontsize=11)
+        self.canvas = canvas = Canvas(2, 920, 380)
+        self.sides = [Regions(canvas, axes, X, y, resolution=150, size=3.5) for axes in canvas.axes]
+        self.edges = [moving_line(canvas, axes, c=INK, lw=1.2, zorder=4) for axes in canvas.axes]
+        for axes, title in zip(canvas.axes, ("one tree", "bagging"), strict=True):
+            axes.set_title(title, loc="right", fontsize=11)
+        grid = self.sides[0].grid
+        self._paint(0, tree._predict_codes(grid))
+        self.votes = [first_best(shares).astype(np.int8) for shares in model._staged_proba(grid)]
         super().__init__(trees=slider("Trees", 1, N_TREES, N_TREES))
 
+    def _paint(self, side: int, codes: Ints) -> None:
+        self.sides[side].paint(codes)
+        self.edges[side].set_data(*boundary(self.sides[side], codes))
+
     def frame(self, trees: int) -> Frame:
-        self.tree.weigh(self.model.times_drawn_[trees - 1].astype(float))
-        self.tree.paint_model(self.model.estimators_[trees - 1])
-        self.vote.shade(self.model.first(trees)._predict_proba(self.vote.grid))
+        self._paint(1, self.votes[trees - 1])
         words = (
-            f"Test error of tree {trees}: {percent(self.alone[trees - 1], 1)}; of the average "
-            f"tree so far: {percent(self.alone[:trees].mean(), 1)}; of the vote: "
-            f"**{percent(self.together[trees - 1], 1)}**. On the left, a bigger point was drawn "
-            "more often, and a hollow one is out of bag."
+            f"Test error of one tree: {percent(self.alone, 1)}. Of the vote of "
+            f"{plural(trees, 'bagged tree')}: **{percent(self.together[trees - 1], 1)}**."
         )
         return Frame([self.canvas.picture("The regions of one tree, and of the vote.")], words)
 
@@ -105,8 +103,8 @@ class OutOfBagExplorer(Explorer):
     """Each row judged by the trees that never saw it. Is that close to the test error?"""
 
     def __init__(self) -> None:
-        self.model = model = _bagged_moons()
-        X, y = model.training_.X, model.classes_[model.training_.y]
+        X, y = parted(datasets.moons(150, NOISE))
+        self.model = model = Bagging(n_estimators=N_TREES, random_state=0).fit(X, y)
         self.errors = (
             1 - model.staged_score(X, y),
             1 - model.staged_score(*fresh_moons(NOISE)),

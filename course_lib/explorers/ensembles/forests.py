@@ -1,6 +1,7 @@
 """Sliders for random forests: attributes per split, and how importances mislead."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -61,6 +62,7 @@ class ForestExplorer(Explorer):
         self.canvas = canvas = Canvas(2, width=940, height=380)
         left, right = canvas.axes
         self.bars = _Bars(canvas, left, self.names)
+        self.bars.lines[0].set_label("forest")
         bagging = self.roots[len(self.names)], -np.arange(len(self.names))
         canvas.moving(*left.plot(*bagging, "|", c=ACCENT, ms=11, mew=2, label="bagging", zorder=3))
         left.set(xlim=(-0.01, 0.5), xlabel="share of the roots")
@@ -98,13 +100,14 @@ class ImportanceExplorer(Explorer):
             "random number": stream.uniform(len(X)),
             "coin toss": stream.integers(0, 2, len(X)),
         }
-        self.importances = {}
+        self.importances, self.spreads = {}, {}
         for copied in (False, True):
             copy = X[COPIED] if copied else 0.0  # no tree can split on a constant
             table = X.assign(**useless, copy=copy)
             X_train, X_held, y_train, y_held = train_test_split(table, y, 0.4)
             forest = RandomForest(random_state=0).fit(X_train, y_train)
             shuffled = permutation_importance(forest, X_held, y_held, 10, random_state=0)
+            self.spreads[copied] = shuffled.importances_std
             self.importances[copied] = np.array(
                 [forest.feature_importances_, shuffled.importances_mean]
             )
@@ -113,16 +116,35 @@ class ImportanceExplorer(Explorer):
         self.order = [*real, *range(self.n_real, self.n_real + 3)]
 
         self.canvas = canvas = Canvas(2, width=940, height=400)
-        names = [[*X, *useless, "copy, if added"][j] for j in self.order]
+        names = [[*X, *useless, ""][j] for j in self.order]
         self.bars = [_Bars(canvas, axes, names, marked=3) for axes in canvas.axes]
         canvas.axes[0].set(xlim=(0, 0.18), xlabel="impurity importance")
-        canvas.axes[1].set(xlim=(-0.03, 0.06), xlabel="permutation importance")
+        canvas.axes[1].set(xlim=(-0.04, 0.07), xlabel="permutation importance")
+        canvas.axes[1].set_xticks([-0.03, 0, 0.03, 0.06])
+        self.whiskers = moving_line(canvas, canvas.axes[1], c=INK, lw=1, zorder=3)
+        look: dict[str, Any] = {"ha": "right", "va": "center", "size": 9}
+        self.copy_names = [
+            canvas.moving(
+                axes.text(
+                    -0.04, 1 - len(names), "copy", transform=axes.get_yaxis_transform(), **look
+                )
+            )
+            for axes in canvas.axes
+        ]
+        for axes in canvas.axes:
+            axes.tick_params(axis="y", length=0, pad=7)
         super().__init__(copied=toggle(f"Add a copy of {COPIED}"))
 
     def frame(self, copied: bool) -> Frame:
         impurity, shuffled = self.importances[copied]
         for bars, lengths in zip(self.bars, (impurity, shuffled), strict=True):
             bars.show(lengths[self.order])
+        ends = shuffled[:, None] + np.outer(self.spreads[copied], [-1, 1])
+        self.whiskers.set_data(
+            *broken([[(x, -at) for x in ends[j]] for at, j in enumerate(self.order)])
+        )
+        for name in self.copy_names:
+            name.set_visible(copied)
         noise, coin, _ = impurity[self.n_real :]
         words = (
             f"By impurity, the random number has **{number(noise)}** and beats "

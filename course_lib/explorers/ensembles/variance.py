@@ -4,6 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
 
 from course_lib.arrays import Floats, Ints
 from course_lib.ensembles import RandomForest
@@ -21,7 +23,7 @@ from course_lib.figures.ensembles.boundaries import (
     moons_panel,
     training_set,
 )
-from course_lib.figures.palette import INK
+from course_lib.figures.palette import INK, tint
 from course_lib.models import Classifier
 from course_lib.trees import CART
 from course_lib.worked.text import percent, plural
@@ -37,12 +39,15 @@ class _Fit(NamedTuple):
 class _Side:
     """One kind of model, with its boundary on each of the latest training sets."""
 
-    def __init__(self, name: str, model: Classifier, new_rows: Floats) -> None:
-        self.name, self.model, self.new_rows = name, model, new_rows
-        self.canvas = canvas = Canvas(width=470, height=350)
-        self.regions = moons_panel(canvas, canvas.axes[0], name)
-        self.earlier = [moving_line(canvas, canvas.axes[0], **FAINT) for _ in range(N_SETS - 1)]
-        self.newest = moving_line(canvas, canvas.axes[0], c=INK, lw=1.6, zorder=2)
+    def __init__(
+        self, canvas: Canvas, axes: Axes, name: str, model: Classifier, new_rows: Floats
+    ) -> None:
+        self.model, self.new_rows = model, new_rows
+        self.regions = moons_panel(canvas, axes, name)
+        for markers in self.regions.markers:  # beneath the lines, which are the subject
+            markers.set(zorder=0.5, ms=3.5, mew=0, color=tint(str(markers.get_color()), 0.55))
+        self.earlier = [moving_line(canvas, axes, **FAINT) for _ in range(N_SETS - 1)]
+        self.newest = moving_line(canvas, axes, c=INK, lw=1.4, zorder=2)
         self.fit = lru_cache(4 * N_SETS)(self._fit)
 
     def _fit(self, at: int) -> _Fit:
@@ -53,17 +58,12 @@ class _Side:
         )
         return _Fit(rows.X, rows.y, line, model._predict_codes(self.new_rows))
 
-    def show(self, sets: range) -> Surface:
+    def show(self, sets: range) -> None:
         *earlier, newest = map(self.fit, sets)
         for at, line in enumerate(self.earlier):
             line.set_data(earlier[at].line if at < len(earlier) else ([], []))
         self.newest.set_data(newest.line)
         self.regions.show_points(newest.points, newest.codes)
-        alt = f"The boundary of {self.name}, over {plural(len(earlier), 'earlier one')}."
-        axes = self.regions.axes
-        width, height = np.ptp([axes.get_xlim(), axes.get_ylim()], axis=1)
-        whole = Handle("resample", f"New rows for {self.name}", 0, 0, width, height, moves=False)
-        return on_axes(self.canvas.picture(alt), axes, [whole])
 
 
 class VarianceExplorer(HandsOn):
@@ -72,11 +72,15 @@ class VarianceExplorer(HandsOn):
     def __init__(self) -> None:
         X, y = fresh_moons(NOISE)
         self.actual = (y == "B").to_numpy()
-        models = {"one tree": CART(), "a forest of 100": RandomForest(random_state=0)}
-        self.sides = [_Side(name, model, X.to_numpy()) for name, model in models.items()]
+        models = {"one tree": CART(), "a forest of 50": RandomForest(50, random_state=0)}
+        self.canvas = canvas = Canvas(2, 920, 380)
+        self.sides = [
+            _Side(canvas, axes, name, model, X.to_numpy())
+            for axes, (name, model) in zip(canvas.axes, models.items(), strict=True)
+        ]
         self.extras = [self.action("New rows", lambda: self.work.value + 1)]
-        how = "Press either picture for new training rows."
-        super().__init__(count=Work("Training sets", how, {str(n): n for n in (1, 2, 5, 12)}))
+        how = "Press the picture for new training rows."
+        super().__init__(count=Work("Training sets", how, {str(n): n for n in (1, 2, 4, 8)}))
 
     def touched(self, touch: Touch) -> int:
         return int(self.work.value + (touch.kind == "press"))
@@ -92,4 +96,16 @@ class VarianceExplorer(HandsOn):
         if count > 1:
             trees, forests = (percent(disagreement(each), 1) for each in said)
             words += f" Two trees disagree on **{trees}** of them, two forests on **{forests}**."
-        return Frame([side.show(sets) for side in self.sides], words)
+        return Frame([self._surface(sets)], words)
+
+    def _surface(self, sets: range) -> Surface:
+        for side in self.sides:
+            side.show(sets)
+        earlier = plural(len(sets) - 1, "earlier one")
+        picture = self.canvas.picture(f"The boundaries of a tree and a forest, over {earlier}.")
+        first = self.canvas.axes[0]
+        both = Bbox.union([axes.bbox for axes in self.canvas.axes])
+        box = both.transformed(first.transData.inverted())
+        x, y = box.get_points().mean(axis=0)
+        whole = Handle("resample", "Draw new rows", x, y, box.width, box.height, moves=False)
+        return on_axes(picture, first, [whole])

@@ -41,7 +41,7 @@ class OutcomesExplorer(Explorer):
     shares = (4, 6)
 
     def __init__(self) -> None:
-        self.canvas = Canvas(width=600, height=276)
+        self.canvas = Canvas(width=600, height=296)
         axes, start = self.canvas.axes[0], hundred_patients()
         names = [f"{measure} = {formula}" for measure, formula in _FORMULAS.items()]
         values = self._measures(start)
@@ -49,6 +49,7 @@ class OutcomesExplorer(Explorer):
         self.bars = [self.canvas.moving(b) for b in axes.barh(names, 1, height=0.65, color=GREEN)]
         self.canvas.moving(axes.plot(values, names, "|", color=INK, ms=17, mew=2)[0])
         axes.set(xlim=(0, 1), xticks=[0, 0.5, 1], ylim=(5.5, -0.5))
+        axes.set_xlabel("black mark: the opening value")
         counts = vars(start.outcomes()).items()
         sliders = {name: slider(name.upper(), 0, 100, count) for name, count in counts}
         for control in sliders.values():
@@ -188,7 +189,7 @@ class RegionsExplorer(Explorer):
         four = matrix.outcomes(label)
         fn_line, fp_line = ("row", "column") if rows == "actual" else ("column", "row")
         notes = Solution().table(
-            ["Count", "Where", "Rows"],
+            ["Count", "Where", "Cases"],
             [
                 ["TP", "its diagonal cell", four.tp],
                 ["FN", f"the rest of its {fn_line}", four.fn],

@@ -9,7 +9,7 @@ from course_lib.explorers.controls import ladder
 from course_lib.explorers.evaluation.matrices import share
 from course_lib.figures.canvas import Canvas, moving_line
 from course_lib.figures.ensembles.stages import legend_above
-from course_lib.figures.palette import ACCENT, GREEN, INK, class_styles
+from course_lib.figures.palette import ACCENT, GREEN, INK, class_styles, tint
 
 SICK = [0.95, 0.88, 0.8, 0.62, 0.35]
 HEALTHY = [0.7, 0.55, 0.45, 0.3, 0.2, 0.12, 0.05]
@@ -38,8 +38,8 @@ class TradeOffExplorer(Explorer):
         steps = np.append(0, np.sort(self.probabilities))
         each = [self.outcomes(threshold) for threshold in steps]
         precision, recall = np.transpose([(four.precision(), four.recall()) for four in each])
-        curves.step(steps, precision, c=GREEN, lw=2.5, label="precision")
-        curves.step(steps, recall, "--", c=INK, lw=2, label="recall")
+        curves.step(steps, precision, c=tint(GREEN, 0.6), lw=4.5, label="precision")
+        curves.step(steps, recall, "--", c=INK, lw=1.5, label="recall")
         curves.set(xlim=(0, 1), ylim=(0, 1.05), xlabel="threshold", ylabel="share")
         legend_above(curves)
         self.cuts = [moving_line(canvas, axes, c=ACCENT, lw=2) for axes in canvas.axes]

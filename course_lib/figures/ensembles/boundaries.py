@@ -18,8 +18,8 @@ from course_lib.picture import Picture
 from course_lib.trees import CART
 from course_lib.worked.text import number
 
-N_ROWS, NOISE, N_SETS = 150, 0.3, 20
-FAINT: dict[str, Any] = {"c": INK, "lw": 0.9, "alpha": 0.25, "zorder": 1}
+N_ROWS, NOISE, N_SETS, N_DRAWN = 150, 0.3, 20, 10
+FAINT: dict[str, Any] = {"c": INK, "lw": 0.9, "alpha": 0.3, "zorder": 1}
 
 
 def training_set(at: int) -> tuple[pd.DataFrame, "pd.Series[str]"]:
@@ -40,9 +40,14 @@ def true_probability(points: Floats) -> Floats:
 def moons_panel(canvas: Canvas, axes: Axes, title: str) -> Regions:
     """Axes that hold any of the training sets, with the best possible boundary dashed."""
     corners = {"x1": [-2.2, 2.2], "x2": [-1.6, 1.6]}
-    regions = Regions(canvas, axes, corners, ["A", "B"], resolution=120, margin=0, size=4.5)
-    best = axes.contour(*_true_field(), [0.5], colors=ACCENT, linestyles="--", zorder=4)
-    canvas.moving(best)
+    regions = Regions(canvas, axes, corners, ["A", "B"], resolution=120, margin=0, legend=False)
+    regions.show_points(np.empty((0, 2)), np.empty(0, dtype=int))
+    look: dict[str, Any] = {"colors": ACCENT, "linestyles": "--", "linewidths": 2.2, "zorder": 4}
+    canvas.moving(axes.contour(*_true_field(), [0.5], **look))
+    axes.plot([], [], "--", c=ACCENT, lw=2.2, label="best")
+    legend_above(axes)
+    for label, style, corner in zip("AB", regions.styles, [(-2, 1.2), (1.8, -1.4)], strict=True):
+        axes.text(*corner, label, color=style.colour, size=14, weight="bold")
     axes.set_title(title, loc="right", fontsize=10.5)
     return regions
 
@@ -58,20 +63,16 @@ def boundary(regions: Regions, codes: Ints) -> Floats:
 
 
 def draw_boundaries() -> Picture:
-    """The boundaries of 20 trees of one split, beside those of 20 full trees."""
+    """The boundaries of 10 trees of one split, beside those of 10 full trees."""
     canvas = Canvas(2, 920, 380)
     titles = {"one split: high bias": 1, "full tree: high variance": None}
     for axes, (title, depth) in zip(canvas.axes, titles.items(), strict=True):
         regions = moons_panel(canvas, axes, title)
-        X, y = training_set(0)
-        regions.show_points(X.to_numpy(), np.where(y == "B", 1, 0))
-        for tree in _full_trees():
+        for tree in _full_trees()[:N_DRAWN]:
             cut = tree.cut_at_depth(depth) if depth else tree
             axes.plot(*boundary(regions, cut._predict_codes(regions.grid)), **FAINT)
-        backing = {"fc": "white", "ec": "none", "pad": 1}
-        axes.text(-2.1, -1.5, "dashed: the best boundary", color=ACCENT, bbox=backing, zorder=5)
     return canvas.drawing(
-        f"Boundaries from {N_SETS} training sets. Trees of one split give level lines that miss "
+        f"Boundaries from {N_DRAWN} training sets. Trees of one split give level lines that miss "
         "the best boundary, which is an S. Full trees follow the S, but scatter widely around it."
     )
 

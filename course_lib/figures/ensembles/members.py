@@ -68,7 +68,10 @@ def draw_out_of_bag(model: Bagging) -> Picture:
         tile(axes, row + 1, places[-2], text, fill, ACCENT if wrong[row] else "none")
         tile(axes, row + 1, places[-1], names[code], fills[code])
     axes.set_yticks(places, [*(f"tree {at + 1}" for at in range(n_members)), "vote", "actual"])
-    axes.set(xticks=range(1, n_rows + 1), xlabel="row (a dot: the tree drew it, and may not vote)")
+    axes.set(
+        xticks=range(1, n_rows + 1),
+        xlabel="training row (a dot: the tree drew it, and may not vote)",
+    )
     axes.xaxis.set(ticks_position="top", label_position="top")
     bare(axes, n_rows + 0.5, places[-1] + 0.5)
     return canvas.drawing(

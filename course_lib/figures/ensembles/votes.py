@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from course_lib.ensembles.majority import majority_error, wrong_voters
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.ensembles.stages import LOOKS, legend_above
-from course_lib.figures.palette import ACCENT, GREY, INK, PALE, tint
+from course_lib.figures.palette import ACCENT, GREEN, GREY, INK, PALE, tint
 from course_lib.picture import Picture
 from course_lib.worked.text import number
 
@@ -51,10 +51,12 @@ def draw_majority(n_voters: int, error: float) -> Picture:
         votes = [majority_error(n, each) for each in errors]
         right.plot(errors, votes, c=colour, ls=dashes, lw=2, label=f"T = {n}")
     right.plot(error, lost, "o", c=INK)
-    right.text(0.02, 0.62, "the vote\nhelps", color=GREY)
-    right.text(0.98, 0.25, "the vote\nharms", color=GREY, ha="right")
+    right.axvspan(0, 0.5, color=tint(GREEN, 0.1), zorder=0)
+    right.axvspan(0.5, 1, color=tint(ACCENT, 0.1), zorder=0)
+    right.text(0.25, 0.97, "ε < 0.5:\nvoting helps", ha="center", va="top")
+    right.text(0.76, 0.03, "ε > 0.5:\nvoting harms", ha="center", va="bottom")
     right.axvline(0.5, color=INK, ls=":")
-    right.set(xlabel="ε, the error of each voter", ylabel="error of the vote")
+    right.set(xlabel="ε, the error of each voter", ylabel="error of the vote", xlim=(0, 1))
     legend_above(right)
     return canvas.drawing(
         f"Of {n_voters} independent voters with error {error:g}, a majority is wrong with "
@@ -69,10 +71,10 @@ def draw_correlation(error: float, correlations: Sequence[float] = (1, 0.5, 0.2,
     for correlation, (colour, dashes) in zip(correlations, LOOKS, strict=False):
         errors = [majority_error(n, error, correlation) for n in sizes]
         axes.plot(sizes, errors, c=colour, ls=dashes, lw=2)
-        name = f"ρ = {correlation:g}" + {0.0: " (independent)", 1.0: " (copies)"}.get(
+        name = f"c = {correlation:g}" + {0.0: " (independent)", 1.0: " (copies)"}.get(
             correlation, ""
         )
-        axes.text(sizes[-1], errors[-1] + 0.04 * error, name, ha="right", va="bottom")
+        axes.text(sizes[-1], errors[-1] + 0.03 * error, name, ha="right", va="bottom")
         ends.append(f"{number(errors[-1])} at correlation {correlation:g}")
     axes.set(xlabel="T, the number of voters", ylabel="error of the vote", ylim=(0, 1.15 * error))
     return canvas.drawing(f"The error of a vote of {sizes[-1]} is {', '.join(ends)}.")
