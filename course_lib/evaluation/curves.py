@@ -27,15 +27,17 @@ from course_lib.evaluation.outcomes import Outcomes, mean_of_defined, total_cost
 from course_lib.pairing import check_same_order
 
 
-def sweep(scores: Floats, is_positive: Bools) -> tuple[Floats, Ints, Ints]:
-    """The thresholds from high to low, with TP and FP at each. The first is above every score."""
+def sweep(scores: Floats, positive: Bools) -> tuple[Floats, Ints, Ints]:
+    """The thresholds from high to low, with TP and FP at each."""
     order = np.argsort(-scores)  # the highest score first
-    scores, is_positive = scores[order], is_positive[order]
-    tp = np.cumsum(is_positive)  # a running count of the positive rows
-    fp = np.cumsum(~is_positive)  # and of the negative rows
-    # Tied rows cross the threshold together, so keep only the last row that has each score.
+    scores, positive = scores[order], positive[order]
+    tp = np.cumsum(positive)  # a running count of the positive rows
+    fp = np.cumsum(~positive)  # and of the negative rows
+    # Tied rows are taken together, so keep only the last of them.
     last = np.append(scores[:-1] != scores[1:], True)
-    return np.append(np.inf, scores[last]), np.append(0, tp[last]), np.append(0, fp[last])
+    # The curve starts above every score, where TP and FP are 0.
+    thresholds = np.append(np.inf, scores[last])
+    return thresholds, np.append(0, tp[last]), np.append(0, fp[last])
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -39,6 +39,12 @@ def test_an_uploaded_table_offers_its_class_columns(explorer):
     assert "ID3 is left out" in explorer.current.caption
 
 
+def test_a_tie_for_first_place_is_reported():
+    twins = OwnTableExplorer({"Bayes": NaiveBayes(), "Twin": NaiveBayes()})
+    assert "It ties with Twin" in twins.current.caption
+    assert "ties" not in OwnTableExplorer({"Bayes": NaiveBayes()}).current.caption
+
+
 def test_a_typed_path(explorer, tmp_path):
     (tmp_path / "shop.csv").write_text(TABLE, encoding="utf-8")
     explorer.path.value = f'"{tmp_path / "shop.csv"}"'

@@ -116,6 +116,7 @@ def test_examples_stand_side_by_side_and_leave_the_drawing_alone():
     (title, ring), _ = explorer.side_by_side(["a ring", "a slope"]).frames
     assert explorer.work.value == DRAWINGS["two clouds"]
     assert title == "Drawing: a ring"
-    assert list(ring.panels) == [explorer.move(drawing=DRAWINGS["a ring"]).panels[1]]
+    (row,) = ring.panels
+    assert row.alt == explorer.move(drawing=DRAWINGS["a ring"]).panels[1].alt
     with pytest.raises(CourseError, match="No example is called 'ring'"):
         explorer.side_by_side(["ring"])

@@ -63,7 +63,8 @@ class DrawDataExplorer(HandsOn):
         self.challenges = list(challenges)
         _check_names(self.models, self.challenges, examples)
 
-        self._board, self._results = _Board(), _Results(list(self.models))
+        rows = 1 if len(self.models) <= 3 else 2
+        self._board, self._results = _Board(), _Results(list(self.models), rows)
         self.shares = [self._board.WIDTH, self._results.width]
         self.brush = choice("paint", [*CLASSES, RUBBER])
         self.extras = [
@@ -92,20 +93,27 @@ class DrawDataExplorer(HandsOn):
         if len(set(codes)) < 2:
             waiting = self._results.picture(training, codes, {}, {})
             return Frame([board, waiting], "A classifier needs two classes: paint in both colours.")
-        fitted = {name: m.unfitted_copy().fit(training, codes) for name, m in self.models.items()}
-        accuracies = {name: model.score(validation, codes) for name, model in fitted.items()}
+        fitted, accuracies = self._contest(training, validation, codes)
         results = self._results.picture(training, codes, fitted, accuracies)
         return Frame([board, results], self._verdicts(accuracies, len(codes)))
 
     def side_by_side(self, names: Sequence[str]) -> Strip:
-        """The models' regions on some of the examples, for a page that is read without a kernel."""
-        frames = []
+        """A row of the models' regions for each example, for a page that has no kernel."""
+        frames, row = [], _Results(list(self.models), rows=1)
         for name in names:
             if name not in self.work.stages:
                 raise unknown_name("example", name, self.work.stages)
-            with self.visiting(drawing=self.work.stages[name]) as frame:
-                frames.append((f"Drawing: {name}", Frame(frame.panels[1:])))
+            training, validation, codes = sprayed(self.work.stages[name])
+            picture = row.picture(training, codes, *self._contest(training, validation, codes))
+            frames.append((f"Drawing: {name}", Frame([picture])))
         return Strip(frames)
+
+    def _contest(
+        self, training: Floats, validation: Floats, codes: Ints
+    ) -> tuple[dict[str, Classifier], dict[str, float]]:
+        """Each model fitted afresh, and its validation accuracy."""
+        fitted = {name: m.unfitted_copy().fit(training, codes) for name, m in self.models.items()}
+        return fitted, {name: model.score(validation, codes) for name, model in fitted.items()}
 
     def _verdicts(self, accuracies: Mapping[str, float], n_points: int) -> str:
         lines = [f"Each model's accuracy is measured on the {n_points} validation points."]
@@ -153,8 +161,7 @@ class _Board:
 class _Results:
     """A small panel for each model: its regions, under its name and its accuracy."""
 
-    def __init__(self, names: list[str]) -> None:
-        rows = 1 if len(names) <= 3 else 2
+    def __init__(self, names: list[str], rows: int) -> None:
         columns = ceil(len(names) / rows)
         self.width = (200 if rows == 2 else 240) * columns
         self.canvas = Canvas(columns, self.width, 380 if rows == 2 else 270, rows)
@@ -166,7 +173,7 @@ class _Results:
             box = {"fc": "white", "ec": "none", "pad": 1.5}
             score = axes.text(0.97, 0.04, "", transform=axes.transAxes, ha="right", bbox=box)
             score.set(weight="bold", zorder=5, in_layout=False)
-            self.panels[name] = _square(self.canvas, axes, size=3.8), self.canvas.moving(score)
+            self.panels[name] = _square(self.canvas, axes, size=5.2), self.canvas.moving(score)
 
     def picture(
         self,

@@ -9,8 +9,9 @@ import pandas as pd
 from IPython.display import DisplayHandle, display
 
 from course_lib import datasets
+from course_lib.arrays import TIE
 from course_lib.bayes import NaiveBayes
-from course_lib.errors import CourseError
+from course_lib.errors import CourseError, listed
 from course_lib.evaluation import Comparison, MajorityClass, cross_validate, train_test_split
 from course_lib.evaluation.validation import BASELINE, CrossValidation
 from course_lib.explorers.base import Explorer, Frame
@@ -176,6 +177,8 @@ class OwnTableExplorer(Explorer):
                 notes.append(f"{name} is left out. {refusal}")
         comparison = Comparison(results)
         best = comparison.best.name
+        if tied := [r.name for r in comparison.ranking[1:] if r.mean > comparison.best.mean - TIE]:
+            notes.insert(0, f"It ties with {listed(tied)}, and is taken as the first in the list.")
         accuracy = self.models[best].unfitted_copy().fit(X_train, y_train).score(X_test, y_test)
         caption = (
             f"{bold(best)} predicts {md(target)} best in cross-validation on {len(y_train):,} "

@@ -59,8 +59,9 @@ class LuckExplorer(Explorer):
         caption = (
             f"Split {split}: logistic regression {percent(scores[-1, 0])}, naive Bayes "
             f"{percent(scores[-1, 1])}. After {plural(split, 'split')}, logistic regression has "
-            f"won **{(lead > TIE).sum()}** and naive Bayes **{(lead < -TIE).sum()}**. The scores "
-            f"run from {percent(scores.min())} to {percent(scores.max())}."
+            f"won **{(lead > TIE).sum()}** and naive Bayes **{(lead < -TIE).sum()}**, with "
+            f"{plural(int((abs(lead) <= TIE).sum()), 'tie')}. The scores run from "
+            f"{percent(scores.min())} to {percent(scores.max())}."
         )
         return Frame([self.canvas.picture("Two models' accuracy on each split so far.")], caption)
 
@@ -99,8 +100,9 @@ class LeakExplorer(Explorer):
         )
         self.canvas = Canvas(width=600, height=350)
         axes, moving = self.canvas.axes[0], self.canvas.moving
-        axes.set(xscale="log", xlim=(8, 6000), ylim=(0.3, 1.1))
+        axes.set(xscale="log", xlim=(8, 6000), ylim=(0.3, 1))
         axes.set(xlabel="columns of noise to choose from", ylabel="cross-validated accuracy")
+        axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.axhline(0.5, color=GREY, ls=":", label="the truth: a coin")
         self.lines = [
             moving(axes.plot([], [], "D-", color=ACCENT, label="chosen on all the rows")[0]),

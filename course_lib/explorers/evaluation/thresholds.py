@@ -54,7 +54,7 @@ class ThresholdExplorer(Explorer):
         reach = 1.35 * max(up.max(), down.max())
         axes.axhline(0, color=INK, lw=0.8)
         axes.set(xlim=(low, high), ylim=(-reach, reach), xlabel="Score")
-        axes.set_ylabel(f"Rows\n← {curve.negative}       {curve.positive} →")
+        axes.set_ylabel(f"Rows, by actual class\n{curve.negative} below, {curve.positive} above")
         axes.yaxis.set_major_formatter(lambda count, _: f"{abs(count):g}")
         self.veil = Rectangle((low, -0.78 * reach), 0, 1.56 * reach, fc="white", alpha=0.65)
         moving(axes.add_patch(self.veil))
@@ -90,11 +90,15 @@ class CostExplorer(Explorer):
         thresholds, costs = cost_steps(self.curve.cheapest())
         label = "if a miss costs 1"
         axes.plot(*thinned(thresholds, costs), ":", color=GREY, drawstyle="steps-pre", label=label)
-        axes.legend(loc="lower left", frameon=False, fontsize=9)
-        self.costs = moving(axes.plot([], [], color=INK, lw=2, drawstyle="steps-pre")[0])
+        label = "at the chosen cost of a miss"
+        (line,) = axes.plot([], [], color=INK, lw=2, drawstyle="steps-pre", label=label)
+        axes.legend(loc="upper left", frameon=False, fontsize=9)
+        self.costs = moving(line)
         self.least = moving(axes.plot([], [], clip_on=False, **POINT)[0])
-        # The least cost is never above that of predicting every row positive.
-        axes.set(xlim=thresholds[[0, -1]], ylim=(0, 1.6 * self.curve.n_negative))
+        # Room for the whole opening curve, and for the least cost of any other, which is never
+        # above that of predicting every row positive.
+        top = max(1.05 * self.curve.cheapest(1, fn_cost).costs.max(), 1.6 * self.curve.n_negative)
+        axes.set(xlim=thresholds[[0, -1]], ylim=(0, top))
         axes.set(xlabel="Threshold", ylabel="Total cost")
         self.point = _roc_with_point(self.canvas, self.canvas.axes[1], self.curve)
         prices = sorted({0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20, fn_cost})

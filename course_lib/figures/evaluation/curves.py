@@ -88,6 +88,8 @@ def draw_precision_recall(
     canvas.axes[0].plot([0, 1], [curve.prevalence] * 2, **GUESS)
     titles = _names(curves, names)
     areas = [f"AP {number(each.average_precision)}" for each in curves]
+    if not others and len(curve.tp) <= MOST_DOTS:
+        canvas.axes[0].plot(curve.recall[1:], curve.precision[1:], "o", color=GREEN, markersize=5)
     lines = [precision_steps(each) for each in curves]
     return _finish(canvas, "Precision-recall curve", curve, lines, titles, areas)
 

@@ -33,25 +33,6 @@ def draw_procedure() -> Picture:
     return laid_out(graph, f"{'. '.join(steps)}. The test rows are used in the last step alone.")
 
 
-def draw_column_pipeline(n_numeric: int, n_categorical: int, n_encoded: int) -> Picture:
-    """Two kinds of column, each through its own steps, and then together into a classifier."""
-    graph = new_diagram(ranksep="0.25")
-    joined = f"{n_numeric} + {n_encoded} columns of numbers"
-    branches = [
-        [f"{n_numeric} numeric attributes", "Fill in the median", "Standardise"],
-        [f"{n_categorical} categorical attributes", "Fill in the commonest", "One-hot encode"],
-    ]
-    for first, *steps in branches:
-        graph.node(first)
-        for step in steps:
-            graph.node(step, fillcolor=FIT)
-        graph.edges(pairwise([first, *steps, joined]))
-    graph.node("Classifier", fillcolor=FIT)
-    graph.edge(joined, "Classifier")
-    paths = ". ".join(", ".join(branch) for branch in branches)
-    return laid_out(graph, f"A pipeline. {paths}. The {joined} go to the classifier.")
-
-
 def draw_rounds(n_folds: int = 5) -> Picture:
     """The rounds of a cross-validation. The test rows take no part."""
     canvas = Canvas(width=600, height=300)

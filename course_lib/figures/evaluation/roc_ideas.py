@@ -156,7 +156,7 @@ def draw_calibration_shapes() -> Picture:
     """Reliability diagrams of models whose log-odds are right, too large and too small."""
     canvas = Canvas(3, width=990, height=350)
     chances = np.linspace(0.1, 0.9, 5)
-    stretches = {"Calibrated": 1, "Too sure": 2.5, "Too timid": 0.3}
+    stretches = {"Calibrated": 1, "Overconfident": 2.5, "Underconfident": 0.3}
     examples = []
     for axes, (title, stretch) in zip(canvas.axes, stretches.items(), strict=True):
         stated: Floats = sigmoid(stretch * np.log(chances / (1 - chances)))
