@@ -1,6 +1,7 @@
 """How good is a classifier? Held-out rows, confusion matrices, curves and cross-validation."""
 
 from course_lib.evaluation.baseline import MajorityClass
+from course_lib.evaluation.calibration import Reliability, brier_score, reliability
 from course_lib.evaluation.confusion import ConfusionMatrix, confusion_matrix
 from course_lib.evaluation.curves import (
     PrecisionRecallCurve,
@@ -29,15 +30,18 @@ __all__ = [
     "MajorityClass",
     "Outcomes",
     "PrecisionRecallCurve",
+    "Reliability",
     "RocCurve",
     "ThresholdChoice",
     "average_precision",
     "best_threshold",
+    "brier_score",
     "compare_models",
     "confusion_matrix",
     "cross_validate",
     "one_vs_rest_auc",
     "precision_recall_curve",
+    "reliability",
     "roc_auc",
     "roc_curve",
     "stratified_folds",

@@ -237,7 +237,7 @@ def one_vs_rest_auc(
         )
     check_paired(len(codes), len(table), "scores")
     own_column = np.array([position_of(name, names) for name in classes])[codes]
-    columns = [(_scores(table[:, j]), own_column == j) for j in range(len(names))]
+    columns = [(score_column(table[:, j]), own_column == j) for j in range(len(names))]
     if average == "micro":
         pooled_scores, is_own = map(np.concatenate, zip(*columns, strict=True))
         return RocCurve(*sweep(pooled_scores, is_own), True, False).auc
@@ -247,7 +247,7 @@ def one_vs_rest_auc(
 
 
 def _swept(actual: Column, scores: Column, positive: Any) -> tuple[Floats, Ints, Ints, Any, Any]:
-    numbers = _scores(scores)
+    numbers = score_column(scores)
     classes, codes = _two_or_more(actual)
     check_paired(len(codes), len(numbers), "scores")
     check_same_order(actual=actual, scores=scores)
@@ -273,7 +273,8 @@ def _two_or_more(actual: Column) -> tuple[tuple[Any, ...], Ints]:
     return classes, codes
 
 
-def _scores(scores: Column) -> Floats:
+def score_column(scores: Column) -> Floats:
+    """One finite number for each row."""
     shape: tuple[int, ...] = getattr(scores, "shape", ())
     if len(shape) == 2 and shape[1] > 1:
         raise CourseError(
