@@ -14,7 +14,7 @@ from course_lib.figures.palette import ACCENT, GREEN, GREY, INK, PINK, SKY, clas
 from course_lib.picture import Picture
 from course_lib.worked.text import number
 
-_LOOKS = [(INK, "o"), (GREEN, "s"), (PINK, "D"), (SKY, "v")]
+_LOOKS = [(INK, "o", 19), (GREEN, "s", 12), (PINK, "D", 7), (SKY, "v", 5), (ACCENT, "x", 10)]
 
 
 def draw_remedies(n_positive: int = 2, weight: int = 4) -> Picture:
@@ -39,20 +39,20 @@ def draw_remedies(n_positive: int = 2, weight: int = 4) -> Picture:
 
 
 def draw_operating_points(actual: Column, models: Mapping[str, tuple[Floats, float]]) -> Picture:
-    """Up to four models' precision-recall curves, each marked at its own threshold."""
+    """Up to five models' precision-recall curves, each marked at its own threshold."""
     canvas = Canvas(width=560, height=400)
     axes, said = canvas.axes[0], []
-    for (name, (p, threshold)), (colour, marker) in zip(models.items(), _LOOKS, strict=False):
+    for (name, (p, threshold)), (colour, marker, size) in zip(models.items(), _LOOKS, strict=False):
         curve = precision_recall_curve(actual, p)
         at, label = curve.step_at(threshold), f"{name} at {threshold:g}"
         recall, precision = curve.recall[at], curve.precision[at]
-        axes.plot(*precision_steps(curve), color=colour, lw=1, alpha=0.7)
-        axes.plot(recall, precision, marker, c=colour, mec="white", ms=10, zorder=3, label=label)
+        axes.plot(*precision_steps(curve), color=colour, lw=1, alpha=0.7, zorder=1)
+        axes.plot(recall, precision, marker, c=colour, mfc="none", mew=2, ms=size, label=label)
         said.append(f"{label}: recall {number(recall, 2)}, precision {number(precision, 2)}")
     axes.axhline(curve.prevalence, **GUESS)
     axes.text(0.01, curve.prevalence + 0.02, "guessing", color=GREY, size=9)
     axes.set(xlim=(0, 1), ylim=(0, 1.02), xlabel="Recall", ylabel="Precision")
-    axes.legend(loc="upper right", frameon=False, fontsize=9)
+    axes.legend(loc="upper right", frameon=False, fontsize=9, labelspacing=0.9)
     return canvas.drawing(f"Precision-recall curves. {'. '.join(said)}.")
 
 
