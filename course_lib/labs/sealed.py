@@ -62,6 +62,6 @@ class Sealed(Question):
         if not 0 <= share <= 1:
             raise ValueError(f"the key gives {self.name} the share {share}; give 0 to 1")
         status = Status.RIGHT if share == 1 else Status.PARTLY if share else Status.WRONG
-        detail = "" if self.calls else f"Your answer: {shown(given[0])}"
+        detail = "" if self.calls else f"Your answer: {shown(given[0], 120)}"
         verdict = self._verdict(status, reason, detail)
         return replace(verdict, share=float(share), doubt="".join(doubt))

@@ -87,6 +87,12 @@ def test_files_are_read_by_pandas_and_never_change(name, shape, fingerprint):
     assert "US government" in datasets.credit(name)
 
 
+def test_the_projects_table_has_its_licence_beside_it():
+    notice = datasets.path("compute_jobs").with_suffix(".licence.txt")
+    assert notice.name in datasets.credit("compute_jobs")
+    assert "Permission is hereby granted" in notice.read_text(encoding="utf-8")
+
+
 def test_a_misspelt_file_is_named():
     with pytest.raises(CourseError, match="The closest is 'crashes'"):
         datasets.path("crash")

@@ -1,5 +1,6 @@
 """Sealed questions, from a lecturer's two files to the marks, the pages and Gradescope."""
 
+import io
 import json
 import zipfile
 
@@ -173,6 +174,18 @@ def test_gradescope_carries_the_key_and_shows_nothing_that_depends_on_it(lab, ke
         scores.append(tests[0]["score"])
     assert scores == [0, 1]
     assert shown[0] == shown[1]
+
+
+def test_a_course_labs_key_is_where_the_zips_own_library_looks_for_it():
+    with zipfile.ZipFile(io.BytesIO(gradescope.autograder_zip("16-project", "seed"))) as archive:
+        inside = {name for name in archive.namelist() if name.startswith("notebooks/")}
+    assert inside == {f"notebooks/solutions/key_16_project.{end}" for end in ("py", "csv")}
+
+
+def test_a_handout_or_an_installed_package_refuses_to_mark_a_sealed_lab(tmp_path, monkeypatch):
+    monkeypatch.setattr("course_lib.labs.keys.COURSE_KEYS", tmp_path)
+    with pytest.raises(CourseError, match="in a whole clone"):
+        Lecturer(tmp_path, "10-kernels").grade()
 
 
 ORDINARY = """

@@ -1,13 +1,16 @@
 """The examples of docs/writing-labs.md, run as a lecturer would."""
 
 import re
+import runpy
+import shutil
 
 import nbformat
+import pandas as pd
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from sklearn.svm import SVC
 
-from course_lib import CourseError
+from course_lib import CourseError, datasets
 from course_lib.labs import Sheet, Value
 from course_lib.labs.copies import read_notebook
 from course_lib.labs.sheet import find_lab
@@ -20,7 +23,7 @@ def folder(tmp_path, monkeypatch):
     page = (NOTEBOOKS.parent / "docs" / "writing-labs.md").read_text(encoding="utf-8")
     notebook = new_notebook()
     for block in re.findall(r"```python\n(.*?)```", page, re.S):
-        if named := re.match(r"# ((?:lab|key)_\w+\.py)", block):
+        if named := re.match(r"# (\w+\.py)", block):
             (tmp_path / named[1]).write_text(block, encoding="utf-8")
         else:
             notebook.cells.append(new_code_cell(block))
@@ -46,6 +49,37 @@ def test_a_lab_with_a_key(folder, kernel, marks):
     }
     verdicts = mark(marking_sheet("lab_rings.py", "A1"), answers)
     assert sum(verdict.earned for verdict in verdicts.values()) == marks
+
+
+@pytest.mark.slow
+def test_the_project_on_a_table_with_words_and_missing_values(folder, course):
+    table = datasets.heart_disease()
+    table["heart disease"] = (table["heart disease"] == "yes").astype(int)
+    table.to_csv("pumps.csv", index=False)
+    runpy.run_path("split.py")
+    shutil.copy(NOTEBOOKS / "solutions" / "key_16_project.py", "key_pumps.py")
+    notebook = master("16-project")
+    for cell in notebook.cells:
+        cell.source = cell.source.replace('Lab("16-project"', 'Lab("pumps"')
+    nbformat.write(notebook, "pumps.ipynb")
+    assert course("copies", "pumps.ipynb", "--out", "inbox").exit_code == 0
+    copy = read_notebook(folder / "inbox" / "pumps.ipynb")
+    assert run(copy)["table"].shape == (181, 14)
+    copy.cells.append(new_code_cell(A_MODEL))
+    text = nbformat.writes(copy).replace("YOUR-ID", "A1")
+    (folder / "inbox" / "pumps.ipynb").write_text(text, encoding="utf-8")
+    assert course("grade", str(folder / "lab_pumps.py"), "inbox", "--out", "marks").exit_code == 0
+    assert pd.read_csv("marks/marks.csv")[["decide", "promise"]].to_numpy().tolist() == [[6, 0]]
+
+
+A_MODEL = """
+from sklearn.ensemble import RandomForestClassifier
+columns = pd.get_dummies(X).columns
+forest = RandomForestClassifier(random_state=1).fit(pd.get_dummies(X), y)
+def decide(rows):
+    encoded = pd.get_dummies(rows).reindex(columns=columns, fill_value=0)
+    return forest.predict_proba(encoded)[:, 1] > 1 / 11
+"""
 
 
 def test_a_question_added_to_a_course_lab(folder):
