@@ -35,12 +35,31 @@ LEAST_WEIGHT = 1e-100
 """No row's weight shrinks below this, so that no row is ever lost to rounding."""
 
 
+def weighted_error(weights: Floats, wrong: Bools) -> float:
+    """Step 2: ε is the sum of the weights of the wrong rows."""
+    return float(weights @ wrong)  # True counts as 1, and False as 0
+
+
+def amount_of_say(error: float) -> float:
+    """Step 3: the vote α."""
+    return math.log((1 - error) / error) / 2
+
+
+def scale_weights(weights: Floats, wrong: Bools, vote: float) -> Floats:
+    """Step 4: a wrong row grows by e^α, and a right row shrinks by e^-α."""
+    return weights * np.where(wrong, math.exp(vote), math.exp(-vote))
+
+
+def normalise(weights: Floats) -> Floats:
+    """Step 5: divide the weights by their sum Z."""
+    return weights / float(weights.sum())
+
+
 def vote_of(error: float, n_classes: int = 2) -> float:
     """α = ½ ln((1 - ε) / ε), plus ½ ln(K - 1) for K classes; 0 if no better than guessing."""
     if error >= 1 - 1 / n_classes - TIE:
         return 0.0
-    error = error or LEAST_ERROR
-    return (math.log((1 - error) / error) + math.log(n_classes - 1)) / 2
+    return amount_of_say(error or LEAST_ERROR) + math.log(n_classes - 1) / 2
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,7 +78,7 @@ class Round:
     @property
     def scaled_weights(self) -> Floats:
         """Each weight times e^α if the row was wrong, or e^-α if it was right."""
-        return self.weights * np.where(self.wrong, math.exp(self.vote), math.exp(-self.vote))
+        return scale_weights(self.weights, self.wrong, self.vote)
 
     @property
     def normaliser(self) -> float:
@@ -67,14 +86,13 @@ class Round:
 
     @property
     def next_weights(self) -> Floats:
-        scaled = self.scaled_weights
-        return np.maximum(scaled / scaled.sum(), LEAST_WEIGHT * (self.weights > 0))
+        return np.maximum(normalise(self.scaled_weights), LEAST_WEIGHT * (self.weights > 0))
 
 
 def judge(stump: Classifier, training: Training, weights: Floats, rate: float = 1.0) -> Round:
     """A stump's mistakes on the weighted rows, its error ε and its vote α."""
     wrong = stump._predict_codes(training.X) != training.y
-    error = float(weights @ wrong)  # adds up the weights of the wrong rows
+    error = weighted_error(weights, wrong)
     return Round(stump, weights, wrong, error, rate * vote_of(error, len(training.classes)))
 
 
@@ -103,7 +121,7 @@ class AdaBoost(EnsembleClassifier):
     def _fit(self, training: Training) -> None:
         check_number("learning_rate", self.learning_rate, 0, 5, above=True)
         weights = np.ones(len(training.y)) if training.weights is None else training.weights
-        self.rounds_ = self.boost(training, weights / weights.sum())
+        self.rounds_ = self.boost(training, normalise(weights))
         self.n_estimators_ = len(self.rounds_)
 
     def boost(self, training: Training, weights: Floats) -> list[Round]:

@@ -8,9 +8,9 @@ One `Tree` object can hold several trees side by side, with their nodes numbered
 So `trees`, below, is one object: a round's single tree, or its K trees.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -72,24 +72,26 @@ class Boosting(Ensemble):
         scores = self._start(training.X)  # every row starts from that same score
         rounds = []
         for number in with_progress(range(self.n_estimators), self):
-            trees, scores = self.boost_once(grower, targets, scores, number)
+            fit_tree = partial(self._fit_tree, grower, number)
+            trees, scores = self.boost_once(targets, scores, fit_tree)
             rounds.append(trees)
         self.trees_ = trees_by_output(rounds, n_outputs=len(targets))  # as prediction needs them
 
     def boost_once(
-        self, grower: Grower, targets: Floats, scores: Floats, number: int
+        self, y: Floats, scores: Floats, fit_tree: Callable[[Floats], FilledTree]
     ) -> tuple[Tree, Floats]:
-        """One round: fit a regression tree to the residuals, and add a little of it."""
-        predictions = self.loss_.predictions(scores)  # for classes, p = σ(score)
-        residuals = targets - predictions
-        curvatures = self.loss_.curvatures(predictions)  # for classes, p (1 - p); for numbers, 1
-        tree = self._fit_tree(grower, residuals, number)
-        # Each leaf's value is Σ residual / Σ curvature, over the rows in that leaf.
-        values = newton_steps(self.loss_, tree.sums(residuals), tree.sums(curvatures))
-        new_scores = scores + self.learning_rate * values[tree.leaf_of_each_row]
+        """One round, for the squared error or the log loss. The scores are F."""
+        loss, eta = self.loss_, self.learning_rate
+        predictions = loss.predictions(scores)  # F for numbers, σ(F) for classes
+        residuals = y - predictions  # step 1
+        tree = fit_tree(residuals)  # step 2
+        # Step 3: in each leaf, Σ residuals / Σ curvatures.
+        curvatures = loss.curvatures(predictions)  # 1, or p (1 - p) for classes
+        values = newton_steps(loss, tree.sums(residuals), tree.sums(curvatures))
+        new_scores = scores + eta * values[tree.leaf_of_each_row]  # step 4
         return tree.with_values(values), new_scores
 
-    def _fit_tree(self, grower: Grower, residuals: Floats, number: int) -> FilledTree:
+    def _fit_tree(self, grower: Grower, number: int, residuals: Floats) -> FilledTree:
         """One tree, or one for each of K > 2 classes."""
         weights, seeds = self._draw_for_round(number, len(residuals))  # by default, both are None
         return FilledTree(grower.grow(residuals, weights, seeds), self.training_.X, weights)

@@ -145,10 +145,10 @@ def outline(regions: Regions) -> Regions:
     return regions
 
 
-def draw_points(X: Table, y: Column, model: Classifier | None = None) -> Picture:
+def draw_points(X: Table, y: Column, model: Classifier | None = None, size: float = 5) -> Picture:
     """The rows of two numeric attributes, over the regions of a model fitted on them, if given."""
     canvas = Canvas(width=640, height=420)
-    regions = Regions(canvas, canvas.axes[0], X, y, resolution=400)
+    regions = Regions(canvas, canvas.axes[0], X, y, resolution=400, size=size)
     counts = zip(np.bincount(regions.codes), regions.classes, strict=True)
     alt = (
         f"{regions.axes.get_ylabel()} against {regions.axes.get_xlabel()} for "

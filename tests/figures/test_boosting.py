@@ -7,7 +7,11 @@ from course_lib import datasets
 from course_lib.ensembles import AdaBoost, GradientBoosting, GradientBoostingRegressor
 from course_lib.errors import CourseError
 from course_lib.figures.ensembles.adaboost import draw_adaboost_rounds, draw_exponential_loss
-from course_lib.figures.ensembles.boosting_flows import draw_adaboost_flow, draw_gradient_flow
+from course_lib.figures.ensembles.boosting_flows import (
+    draw_adaboost_flow,
+    draw_gradient_flow,
+    draw_sum_of_stumps,
+)
 from course_lib.figures.ensembles.residuals import draw_boosted, draw_gradient_round
 from course_lib.figures.ensembles.slopes import draw_loss_slopes
 
@@ -37,6 +41,13 @@ def test_a_round_of_the_marks():
     assert ">−17.5<" in picture.svg
 
 
+def test_the_marks_as_a_sum_of_stumps():
+    picture = draw_sum_of_stumps(GradientBoostingRegressor(3, 0.5, 1).fit(HOURS, MARKS))
+    assert picture.alt.startswith("The first guess is 60. Stump 1 gives −25 where $Hours$ ≤ 2.5.")
+    assert picture.alt.endswith("Stump 2 gives 23.75 where $Hours$ > 5.5.")
+    assert picture.width <= 600
+
+
 def test_probabilities_and_regions_after_some_rounds():
     picture = draw_boosted(GradientBoosting(1, 0.5, 1).fit(HOURS, RESULTS), [0, 1])
     assert "log loss 0.693" in picture.alt
@@ -63,6 +74,7 @@ def test_a_flow_fits_a_phone_and_each_model_feeds_the_next(draw):
         (lambda: draw_gradient_round(GradientBoosting(1).fit(HOURS, RESULTS), 1), "regressor"),
         (lambda: draw_boosted(GradientBoosting(1).fit(HOURS, RESULTS), [2]), "rounds"),
         (lambda: draw_boosted(GradientBoosting(1).fit(HOURS, list("aabbcc")), [1]), "two classes"),
+        (lambda: draw_sum_of_stumps(GradientBoostingRegressor(1).fit(HOURS, MARKS)), "max_depth=1"),
         (lambda: draw_loss_slopes(3, 3), "differs"),
     ],
 )

@@ -69,9 +69,15 @@ class LabelNoiseExplorer(Explorer):
         self.canvas = canvas = Canvas(2, width_ratios=[6, 5])
         self.rows = WeightedRegions(canvas, canvas.axes[0], X, truth)
         self.truth = self.rows.codes
+        self.flipped = moving_line(
+            canvas, canvas.axes[0], ls="", marker="+", c=INK, mew=1.3, zorder=4
+        )
         self.plot = StagePlot(
             canvas, canvas.axes[1], ["training", "validation"], ylim=(-0.01, 0.35)
         )
+        for line in self.plot.lines:  # thin, since both curves jump from round to round
+            line.set(lw=0.9, ls="-")
+        legend_above(canvas.axes[1])
         canvas.axes[1].set(xlim=(-6, most + 10), xlabel="rounds", ylabel="error")
         super().__init__(
             share=ladder("Wrong labels", {percent(share): share for share in shares}, 0.1),
@@ -82,7 +88,8 @@ class LabelNoiseExplorer(Explorer):
         model = self.models[share].first(rounds)
         self.rows.codes = model.training_.y
         flipped, weights = self.rows.codes != self.truth, model.rounds_[-1].next_weights
-        self.rows.weigh(weights, ringed=flipped)
+        self.rows.weigh(weights)
+        self.flipped.set_data(*self.rows.points[flipped].T)
         self.rows.paint_model(model)
         training, validation = self.plot.show(rounds, *self.errors[share])
         seen = self.errors[share][1][:rounds]
@@ -92,7 +99,7 @@ class LabelNoiseExplorer(Explorer):
         )
         if share:
             words += (
-                f" The {flipped.sum()} wrongly labelled rows (ringed) are "
+                f" The {flipped.sum()} wrongly labelled rows (marked +) are "
                 f"{percent(flipped.mean())} of the rows, and hold "
                 f"**{percent(weights[flipped].sum())}** of the weight."
             )

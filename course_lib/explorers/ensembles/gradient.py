@@ -133,6 +133,8 @@ class ContestExplorer(Explorer):
         canvas.axes[0].set(xlim=(0, self.most + 3), ylabel="validation error")
         ends = StagePlot(canvas, canvas.axes[1], names, xlabel="tree depth", ylim=scale)
         canvas.axes[1].set(xlim=(0.6, 8.4), xticks=depths, ylabel=f"error of {self.most} trees")
+        for axes in canvas.axes:
+            axes.set_yticks(np.linspace(*scale, 5))
         for at, line in enumerate(ends.lines):
             line.set(data=(depths, [self.errors[d][at][-1] for d in depths]), markevery=1)
         self.here = moving_line(canvas, canvas.axes[1], c=PALE, lw=14, zorder=1)

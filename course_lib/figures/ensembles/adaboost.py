@@ -11,6 +11,7 @@ from course_lib.figures.canvas import Canvas
 from course_lib.figures.ensembles.moving import WeightedRegions, named_rows
 from course_lib.figures.palette import ACCENT, GREY, INK, class_styles, tint
 from course_lib.figures.regions import Regions
+from course_lib.models import Classifier
 from course_lib.picture import Picture
 from course_lib.worked.text import number, series, trimmed
 
@@ -27,14 +28,17 @@ def draw_adaboost_rounds(model: AdaBoost) -> Picture:
     n, bars = model.n_estimators_, len(model.schema_.names) == 1
     if bars and (len(model.classes_) != 2 or model.schema_.categorical.any()):
         raise CourseError("Rounds on one attribute are drawn for numbers and two classes only.")
-    canvas = Canvas(n + 1, width=270 * (n + 1), height=370)
+    lines = 2 if n == MOST_ROUNDS and not bars else 1  # points need more room than bars
+    columns = (n + 1) // lines
+    width = (270 if bars else 330) * columns
+    canvas = Canvas(columns, width, height=370 if lines == 1 else 610, rows=lines)
     (_as_bars if bars else _as_points)(canvas, model)
     facts = [f"ε = {number(one.error)}, α = {number(one.vote)}" for one in model.rounds_]
     missed = int((model._predict_codes(model.training_.X) != model.training_.y).sum())
     titles = [f"Round {at}\n{fact}" for at, fact in enumerate(facts, 1)]
     titles.append(f"Together\n{missed} of {len(model.training_.y)} wrong")
     for axes, title in zip(canvas.axes, titles, strict=True):
-        axes.set_title(title, fontsize=10, loc="left", pad=6 if bars else 24)
+        axes.set_title(title, fontsize=10, loc="left")
     words = " ".join(title.replace("\n", ": ") + "." for title in titles)
     return canvas.drawing(f"AdaBoost's stumps on their weighted rows. {words}")
 
@@ -42,17 +46,33 @@ def draw_adaboost_rounds(model: AdaBoost) -> Picture:
 def _as_points(canvas: Canvas, model: AdaBoost) -> None:
     X, y = named_rows(model)
     for axes, one in zip(canvas.axes, model.rounds_, strict=False):
-        rows = WeightedRegions(canvas, axes, X, y, area=80, margin=0.14)
-        rows.paint_model(one.member)
+        rows = WeightedRegions(canvas, axes, X, y, area=110, margin=0.14, legend=False)
+        _paint(rows, one.member)
         rows.weigh(one.weights, ringed=one.wrong)
-    Regions(canvas, canvas.axes[-1], X, y, margin=0.14, size=7).paint_model(model)
+        for dots in rows.dots:
+            dots.set(ec=INK, lw=0.6)
+    together = Regions(canvas, canvas.axes[-1], X, y, margin=0.14, size=9, legend=False)
+    _paint(together, model)
+    for markers in together.markers:
+        markers.set(mec=INK, mew=0.6)
+    names = [str(name) for name in together.classes]
+    canvas.figure.legend(together.markers, names, loc="outside upper center", ncols=4)
+
+
+def _paint(regions: Regions, model: Classifier) -> None:
+    """The model's regions, with a line between them."""
+    codes = model._predict_codes(regions.grid)
+    regions.paint(codes)
+    borders = np.unique(codes)[:-1] + 0.5
+    grid = regions.across, regions.up, codes.reshape(regions.shape)
+    regions.axes.contour(*grid, levels=borders, colors=INK, linewidths=1.2)
 
 
 def _as_bars(canvas: Canvas, model: AdaBoost) -> None:
     x, styles = model.training_.X[:, 0], class_styles(model.classes_)
     colours = [styles[code].colour for code in model.training_.y]
     gap = np.diff(np.unique(x)).min()
-    line = np.linspace(x.min() - 0.6 * gap, x.max() + 0.6 * gap, 400)
+    line = np.linspace(x.min() - 0.7 * gap, x.max() + 1.2 * gap, 400)
     top = 1.4 * max(one.weights.max() for one in model.rounds_)
     for axes in canvas.axes:
         axes.set(xlim=line[[0, -1]], xticks=x, xlabel=model.schema_.names[0])

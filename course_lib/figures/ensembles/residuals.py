@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -52,12 +53,14 @@ def draw_gradient_round(model: Boosting, round_number: int) -> Picture:
 def draw_boosted(model: Boosting, rounds: Sequence[int]) -> Picture:
     """A panel for the model after each number of rounds, on one or two numeric attributes."""
     regions = isinstance(model, GradientBoosting) and len(model.schema_.names) == 2
-    canvas = Canvas(len(rounds), width=max(520, 340 * len(rounds)), height=350)
+    canvas = Canvas(len(rounds), width=min(520 * len(rounds), 1020), height=400 if regions else 350)
     titles = []
     for axes, done in zip(canvas.axes, rounds, strict=True):
         check_number("rounds", done, int(regions), model.n_estimators_)
         if isinstance(model, GradientBoosting) and regions:
-            rows = Regions(canvas, axes, *named_rows(model))
+            rows = Regions(canvas, axes, *named_rows(model), size=6)
+            for markers in rows.markers:
+                markers.set(mec=INK, mew=0.5)
             rows.shade(model.first(done)._predict_proba(rows.grid))
         else:
             _plot_fit(axes, model, done)
@@ -77,8 +80,10 @@ def _plot_fit(axes: Axes, model: Boosting, done: int) -> None:
     axes.plot(*broken(np.transpose([[x, y], [x, predicted]], (2, 0, 1))), c=ACCENT)
     axes.plot(line, _predictions(model, done, line), c=INK, lw=2.5)
     if len(training.classes):
-        for code, (colour, marker) in enumerate(class_styles(training.classes)):
-            axes.plot(x[y == code], y[y == code], marker, c=colour, ms=8)
+        # Both classes are round, because a triangle on a line looks like an arrowhead.
+        for code, style in enumerate(class_styles(training.classes)):
+            axes.plot(x[y == code], y[y == code], "o", c=style.colour, ms=8)
+        axes.set_yticks([0, 0.5, 1])
         axes.set_ylabel(f"p, the probability of {training.classes[1]}")
     else:
         axes.plot(x, y, "o", c=GREY)
@@ -87,17 +92,19 @@ def _plot_fit(axes: Axes, model: Boosting, done: int) -> None:
         axes.set_xticks(x)
         if done <= LAST_LABELLED_ROUND:
             _label(axes, x, y, y - predicted, digits=2 if len(training.classes) else 1)
-    room = 0.18 * np.ptp(y) or 1
+    room = 0.33 * np.ptp(y) or 1
     axes.set(xlim=line[[0, -1]], ylim=(y.min() - room, y.max() + room))
     axes.set_xlabel(model.schema_.names[0])
 
 
 def _label(axes: Axes, x: Floats, y: Floats, residuals: Floats, digits: int) -> None:
-    """Neighbouring rows with the same target and residual share a label."""
+    """Neighbouring rows with the same target and residual have their labels on two levels."""
+    look: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "c": ACCENT, "size": 9}
     for (height, residual), rows in groupby(x.argsort(), lambda row: (y[row], residuals[row])):
-        at, away = (x[list(rows)].mean(), height), (3, 7 if residual >= 0 else -14)
-        words = _signed(residual, digits)
-        axes.annotate(words, at, away, textcoords="offset points", ha="center", c=ACCENT, size=9)
+        for at, row in enumerate(rows):
+            gap = 10 * (at % 2)
+            away = (0, 7 + gap if residual >= 0 else -14 - gap)
+            axes.annotate(_signed(residual, digits), (x[row], height), away, **look)
 
 
 def _line(model: Boosting) -> Floats:
