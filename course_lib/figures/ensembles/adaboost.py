@@ -10,7 +10,7 @@ from course_lib.errors import CourseError
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.ensembles.moving import WeightedRegions, named_rows
 from course_lib.figures.palette import ACCENT, GREY, INK, class_styles, tint
-from course_lib.figures.regions import Regions
+from course_lib.figures.regions import Regions, outline
 from course_lib.models import Classifier
 from course_lib.picture import Picture
 from course_lib.worked.text import number, series, trimmed
@@ -52,9 +52,7 @@ def _as_points(canvas: Canvas, model: AdaBoost) -> None:
         for dots in rows.dots:
             dots.set(ec=INK, lw=0.6)
     together = Regions(canvas, canvas.axes[-1], X, y, margin=0.14, size=9, legend=False)
-    _paint(together, model)
-    for markers in together.markers:
-        markers.set(mec=INK, mew=0.6)
+    _paint(outline(together), model)
     names = [str(name) for name in together.classes]
     canvas.figure.legend(together.markers, names, loc="outside upper center", ncols=4)
 

@@ -13,7 +13,7 @@ from course_lib.errors import CourseError, check_number, listed
 from course_lib.figures.canvas import Canvas, broken
 from course_lib.figures.ensembles.moving import named_rows
 from course_lib.figures.palette import ACCENT, GREEN, GREY, INK, class_styles
-from course_lib.figures.regions import Regions
+from course_lib.figures.regions import Regions, outline
 from course_lib.picture import Picture
 from course_lib.worked.text import number, plural, trimmed
 
@@ -58,9 +58,7 @@ def draw_boosted(model: Boosting, rounds: Sequence[int]) -> Picture:
     for axes, done in zip(canvas.axes, rounds, strict=True):
         check_number("rounds", done, int(regions), model.n_estimators_)
         if isinstance(model, GradientBoosting) and regions:
-            rows = Regions(canvas, axes, *named_rows(model), size=6)
-            for markers in rows.markers:
-                markers.set(mec=INK, mew=0.5)
+            rows = outline(Regions(canvas, axes, *named_rows(model), size=6))
             rows.shade(model.first(done)._predict_proba(rows.grid))
         else:
             _plot_fit(axes, model, done)
