@@ -81,11 +81,13 @@ def sigmoid() -> Callback:
 def logistic_regions() -> Callback:
     rows = datasets.penguins().dropna(subset="bill length (mm)").query("species != 'Gentoo'")
     X, X_test, y, y_test = train_test_split(*_arrays(rows))
-    plane = _Plane(X, rows.columns)
+    plane = _Plane(X, rows.columns, resolution=140)
 
     def show(C: float) -> None:
         model, axes = linear_model.LogisticRegression(C=C).fit(X, y), _axes(560, 370)
-        plane.show(axes, model.predict_proba(plane.grid)[:, 1], X, y, cmap=SHADES, vmin=0, vmax=1)
+        p = model.predict_proba(plane.grid)[:, 1]
+        plane.show(axes, p, X, y, cmap=SHADES, vmin=0, vmax=1)
+        axes.contour(*plane.mesh, p.reshape(140, 140), [0.1, 0.5, 0.9], colors=INK)
         axes.legend(loc="lower left")
         print(f"Accuracy {model.score(X, y):.0%}, {model.score(X_test, y_test):.0%}; {model.coef_}")
 
@@ -153,7 +155,7 @@ def regression_tree() -> Callback:
     return show
 
 
-def tree_and_regions() -> Callback:
+def two_trees() -> Callback:
     names = ["bill length (mm)", "flipper length (mm)"]
     X, y = _arrays(datasets.penguins()[[*names, "species"]].dropna().sample(frac=1, random_state=0))
     plane = _Plane(X, names)
@@ -164,34 +166,33 @@ def tree_and_regions() -> Callback:
         gone = random.choice(60, 5, replace=False)
         rows[gone] = 60 + random.choice(len(y) - 60, 5, replace=False)
         model = tree.DecisionTreeClassifier(max_depth=2).fit(X[rows], y[rows])
-        predicted, (left, right) = model.predict(plane.grid), _axes(1040, 380, 2)
-        plane.show(left, predicted, X[rows], y[rows], cmap=ListedColormap(TINTS), vmin=0, vmax=2)
-        left.scatter(*X[rows[gone]].T, 140, fc="none", ec=INK)
-        left.scatter(*X[gone].T, marker="x", c=INK)
-        left.legend(loc="upper left")
-        tree.plot_tree(model, feature_names=names, filled=True, impurity=False, ax=right)
+        predicted, both = model.predict(plane.grid), _axes(960, 410, 2)
+        for axes, classes, shown in zip(both, (first, predicted), (range(60), rows), strict=True):
+            plane.show(axes, classes, X[shown], y[shown], cmap=ListedColormap(TINTS), vmax=2)
+            axes.legend(loc="upper left")
+        both[0].scatter(*X[gone].T, marker="x", c=INK)
+        both[1].scatter(*X[rows[gone]].T, 140, fc="none", ec=INK)
         print(f"{np.mean(predicted != first):.0%} of the picture has another class.")
 
     return show
 
 
 def bagging_vote() -> Callback:
-    rows = VoteExplorer().model.training_
-    X, y, plane = rows.X, rows.y, _Plane(rows.X)
+    X, y = _arrays(datasets.moons(500, 0.3, seed=13))
+    plane = _Plane(X, resolution=150)
+    alone = tree.DecisionTreeClassifier().fit(X, y).predict(plane.grid)
     X_test, y_test = _arrays(datasets.moons(2000, 0.3, seed=1))
     model = ensemble.BaggingClassifier(n_estimators=N_TREES, random_state=0).fit(X, y)
     ballots = np.array([member.predict(plane.grid) for member in model.estimators_])
     said = np.array([member.predict(X_test) for member in model.estimators_])
-    drawn = [np.bincount(sample, minlength=len(y)) for sample in model.estimators_samples_]
 
     def show(trees: int) -> None:
-        left, right = _axes(900, 360, 2)
-        colours = {"cmap": SHADES, "vmin": 0, "vmax": 1}
-        plane.show(left, ballots[trees - 1], X, y, 5 + 18 * drawn[trees - 1], **colours)
-        plane.show(right, ballots[:trees].mean(axis=0), X, y, **colours)
-        left.legend(loc="lower left")
-        left.set_title("the newest tree")
-        right.set_title("the vote of all so far")
+        panels = {"one tree": alone, "bagging": 1 * (ballots[:trees].mean(axis=0) > 0.5)}
+        for axes, (title, classes) in zip(_axes(920, 380, 2), panels.items(), strict=True):
+            plane.show(axes, classes, X, y, 12, cmap=SHADES)
+            axes.contour(*plane.mesh, classes.reshape(150, 150), [0.5], colors=INK)
+            axes.legend(loc="lower left")
+            axes.set_title(title)
         print(f"Test error {np.mean((said[:trees].mean(axis=0) > 0.5) != y_test):.1%}.")
 
     return show
@@ -224,7 +225,7 @@ PEERS: dict[type[Explorer], Callable[[], Callback]] = {
     linear.SigmoidExplorer: sigmoid,
     linear.PenguinBoundaryExplorer: logistic_regions,
     RegressionTreeExplorer: regression_tree,
-    ResampleExplorer: tree_and_regions,
+    ResampleExplorer: two_trees,
     VoteExplorer: bagging_vote,
     bayes.BellCurveExplorer: bell_curves,
     RbfExplorer: rbf_boundary,

@@ -53,7 +53,8 @@ class ProbabilityMap:
         p = model.predict_proba(regions.grid)
         regions.shade(p)
         by_class = np.ascontiguousarray(p.T).reshape(-1, *regions.shape)
-        edges, sure = [], []
+        edges: list[Any] = []
+        sure: list[Any] = []
         for code, own in enumerate(by_class):
             lead = own - np.delete(by_class, code, axis=0).max(axis=0)
             edges += contour_generator(regions.across, regions.up, lead).lines(0)

@@ -83,7 +83,7 @@ class VoteExplorer(Explorer):
             axes.set_title(title, loc="right", fontsize=11)
         grid = self.sides[0].grid
         self._paint(0, tree._predict_codes(grid))
-        self.votes = [first_best(shares).astype(np.int8) for shares in model._staged_proba(grid)]
+        self.votes = np.array([first_best(shares) for shares in model._staged_proba(grid)], np.int8)
         super().__init__(trees=slider("Trees", 1, N_TREES, N_TREES))
 
     def _paint(self, side: int, codes: Ints) -> None:

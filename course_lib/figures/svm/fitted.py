@@ -47,7 +47,7 @@ def draw_machines(
     rows = -(-len(models) // columns)
     canvas = Canvas(columns, min(440 * columns, 1020), 380 if rows == 1 else 300 * rows, rows)
     canvas.figure.set_layout_engine("constrained", hspace=0.07)
-    facts = []
+    facts: list[str] = []
     for axes, (title, model) in zip(canvas.axes, models.items(), strict=False):
         plot = _plot_model(canvas, axes, model, resolution=120, legend=legend)
         if model.kernel_.name != "linear":  # the curved edges would hide the boundary
