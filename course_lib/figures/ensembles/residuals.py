@@ -96,13 +96,14 @@ def _plot_fit(axes: Axes, model: Boosting, done: int) -> None:
 
 
 def _label(axes: Axes, x: Floats, y: Floats, residuals: Floats, digits: int) -> None:
-    """Neighbouring rows with the same target and residual have their labels on two levels."""
+    """Neighbouring rows with the same target and residual share one label."""
     look: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "c": ACCENT, "size": 9}
+    backing = {"fc": "white", "ec": "none", "pad": 0.5}  # so that no line runs through a label
     for (height, residual), rows in groupby(x.argsort(), lambda row: (y[row], residuals[row])):
-        for at, row in enumerate(rows):
-            gap = 10 * (at % 2)
-            away = (0, 7 + gap if residual >= 0 else -14 - gap)
-            axes.annotate(_signed(residual, digits), (x[row], height), away, **look)
+        places = x[list(rows)]
+        words = _signed(residual, digits) + (" each" if len(places) > 1 else "")
+        away = (0, 7 if residual >= 0 else -14)
+        axes.annotate(words, (places.mean(), height), away, bbox=backing, **look)
 
 
 def _line(model: Boosting) -> Floats:
