@@ -67,13 +67,10 @@ class LabelNoiseExplorer(Explorer):
             self.errors[share] = 1 - model.staged_score(X, y), 1 - model.staged_score(*held_out)
 
         self.canvas = canvas = Canvas(2, width_ratios=[6, 5])
-        self.rows = WeightedRegions(canvas, canvas.axes[0], X, truth)
+        self.rows = WeightedRegions(canvas, canvas.axes[0], X, truth, area=30, edge=INK)
         self.truth = self.rows.codes
-        self.flipped = moving_line(
-            canvas, canvas.axes[0], ls="", marker="+", c=INK, mew=1.3, zorder=4
-        )
         self.plot = StagePlot(
-            canvas, canvas.axes[1], ["training", "validation"], ylim=(-0.01, 0.35)
+            canvas, canvas.axes[1], ["training", "validation"], ylim=(-0.01, 0.25)
         )
         for line in self.plot.lines:  # thin, since both curves jump from round to round
             line.set(lw=0.9, ls="-")
@@ -88,8 +85,7 @@ class LabelNoiseExplorer(Explorer):
         model = self.models[share].first(rounds)
         self.rows.codes = model.training_.y
         flipped, weights = self.rows.codes != self.truth, model.rounds_[-1].next_weights
-        self.rows.weigh(weights)
-        self.flipped.set_data(*self.rows.points[flipped].T)
+        self.rows.weigh(weights, ringed=flipped)
         self.rows.paint_model(model)
         training, validation = self.plot.show(rounds, *self.errors[share])
         seen = self.errors[share][1][:rounds]
@@ -99,7 +95,7 @@ class LabelNoiseExplorer(Explorer):
         )
         if share:
             words += (
-                f" The {flipped.sum()} wrongly labelled rows (marked +) are "
+                f" The {flipped.sum()} wrongly labelled rows (ringed) are "
                 f"{percent(flipped.mean())} of the rows, and hold "
                 f"**{percent(weights[flipped].sum())}** of the weight."
             )

@@ -23,7 +23,7 @@ from course_lib.figures.canvas import Canvas, moving_line
 from course_lib.figures.ensembles.moving import WeightedRegions
 from course_lib.figures.ensembles.stages import legend_above
 from course_lib.figures.palette import ACCENT, GREEN, GREY, INK
-from course_lib.figures.regions import Regions
+from course_lib.figures.regions import Regions, outline
 from course_lib.worked.text import md, number, plural
 
 Cuts = tuple[Cut, ...]
@@ -113,8 +113,9 @@ class AdaBoostExplorer(_WeakLearner[AdaBoostTurn]):
         if X is None:
             X, y = parted(datasets.moons(40, 0.2))
         self.canvas = canvas = Canvas(2)
-        self.stump = WeightedRegions(canvas, canvas.axes[0], X, y, area=40, margin=0.12)
+        self.stump = WeightedRegions(canvas, canvas.axes[0], X, y, area=40, edge=INK, margin=0.12)
         self.together = Regions(canvas, canvas.axes[1], X, y, size=6, margin=0.12, resolution=120)
+        outline(self.together)
         look = {"ls": "", "marker": "o", "ms": 11, "mfc": "none", "mec": INK, "zorder": 4}
         self.missed = moving_line(canvas, canvas.axes[1], **look)
         above_legend = 8 + 18 * math.ceil(len(self.stump.classes) / 4)  # four classes to a line

@@ -46,11 +46,9 @@ def draw_adaboost_rounds(model: AdaBoost) -> Picture:
 def _as_points(canvas: Canvas, model: AdaBoost) -> None:
     X, y = named_rows(model)
     for axes, one in zip(canvas.axes, model.rounds_, strict=False):
-        rows = WeightedRegions(canvas, axes, X, y, area=110, margin=0.14, legend=False)
+        rows = WeightedRegions(canvas, axes, X, y, area=110, edge=INK, margin=0.14, legend=False)
         _paint(rows, one.member)
         rows.weigh(one.weights, ringed=one.wrong)
-        for dots in rows.dots:
-            dots.set(ec=INK, lw=0.6)
     together = Regions(canvas, canvas.axes[-1], X, y, margin=0.14, size=9, legend=False)
     _paint(outline(together), model)
     names = [str(name) for name in together.classes]

@@ -16,7 +16,7 @@ from course_lib.figures.palette import INK
 from course_lib.figures.regions import Regions
 from course_lib.models import Model
 
-LEAST_AREA = 5
+LEAST_AREA = 10
 """In square points, so that the lightest rows stay visible."""
 
 
@@ -30,14 +30,21 @@ class WeightedRegions(Regions):
     """Regions in which a point's area is its row's weight. A row of weight 0 is hollow."""
 
     def __init__(
-        self, canvas: Canvas, axes: Axes, X: Table, y: Column, area: float = 22, **layout: Any
+        self,
+        canvas: Canvas,
+        axes: Axes,
+        X: Table,
+        y: Column,
+        area: float = 22,
+        edge: str = "white",
+        **layout: Any,
     ) -> None:
         super().__init__(canvas, axes, X, y, **layout)
         self.area = area  # of a row of average weight, in square points
         self.dots = []
         for code, (colour, marker) in enumerate(self.styles):
             self.markers[code].set(mfc="none", mec=colour, mew=0.7, ms=4)
-            look: dict[str, Any] = {"c": colour, "marker": marker, "ec": "white", "lw": 0.4}
+            look: dict[str, Any] = {"c": colour, "marker": marker, "ec": edge, "lw": 0.4}
             self.dots.append(canvas.moving(axes.scatter([], [], zorder=3, **look)))
         self.rings = canvas.moving(axes.scatter([], [], fc="none", ec=INK, lw=1, zorder=4))
 
