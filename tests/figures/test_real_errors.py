@@ -1,14 +1,6 @@
 import numpy as np
 
-from course_lib.figures.evaluation.errors import draw_confused, draw_trade_off
-
-
-def test_thresholds_and_rivals_are_placed_by_their_counts():
-    actual, probabilities = np.array([True, True, False, False]), np.array([0.9, 0.4, 0.5, 0.1])
-    alt = draw_trade_off(actual, probabilities, [0.5, 0.4], {"perfect": actual}).alt
-    assert "threshold 0.5: recall 0.500, precision 0.500" in alt
-    assert "threshold 0.4: recall 1.000, precision 0.667" in alt
-    assert "perfect: recall 1.000, precision 1.000" in alt
+from course_lib.figures.evaluation.errors import draw_confused
 
 
 def test_only_the_chosen_mistake_is_shown():

@@ -77,8 +77,8 @@ class VoteExplorer(Explorer):
         self.together = 1 - model.staged_score(*fresh_moons(NOISE))
 
         self.canvas = canvas = Canvas(2, 920, 380)
-        self.sides = [Regions(canvas, axes, X, y, resolution=150, size=3.5) for axes in canvas.axes]
-        self.edges = [moving_line(canvas, axes, c=INK, lw=1.2, zorder=4) for axes in canvas.axes]
+        self.sides = [Regions(canvas, axes, X, y, resolution=150, size=4.5) for axes in canvas.axes]
+        self.edges = [moving_line(canvas, axes, c=INK, lw=0.6, zorder=4) for axes in canvas.axes]
         for axes, title in zip(canvas.axes, ("one tree", "bagging"), strict=True):
             axes.set_title(title, loc="right", fontsize=11)
         grid = self.sides[0].grid

@@ -49,7 +49,7 @@ class OutcomesExplorer(Explorer):
         self.bars = [self.canvas.moving(b) for b in axes.barh(names, 1, height=0.65, color=GREEN)]
         self.canvas.moving(axes.plot(values, names, "|", color=INK, ms=17, mew=2)[0])
         axes.set(xlim=(0, 1), xticks=[0, 0.5, 1], ylim=(5.5, -0.5))
-        axes.set_xlabel("black mark: the opening value")
+        axes.set_xlabel("value (black mark: at the start)")
         counts = vars(start.outcomes()).items()
         sliders = {name: slider(name.upper(), 0, 100, count) for name, count in counts}
         for control in sliders.values():

@@ -87,7 +87,9 @@ class CostExplorer(Explorer):
         self.curve = two_hundred_patients() if curve is None else curve
         self.canvas = Canvas(2, width=880, height=340, width_ratios=(5, 3))
         axes, moving = self.canvas.axes[0], self.canvas.moving
-        thresholds, costs = cost_steps(self.curve.cheapest())
+        equal = self.curve.cheapest()
+        thresholds, costs = cost_steps(equal)
+        axes.plot(min(equal.threshold, thresholds[-1]), equal.cost, "o", c=GREY, mfc="none", ms=9)
         label = "if a miss costs 1"
         axes.plot(*thinned(thresholds, costs), ":", color=GREY, drawstyle="steps-pre", label=label)
         label = "at the chosen cost of a miss"

@@ -49,7 +49,8 @@ def draw_stacking_flow() -> Picture:
     names = ["Logistic\\nregression", "Tree", "Forest"]
     for at, name in zip("₁₂₃", names, strict=True):
         graph.node(f"member {at}", f"{name}\\ngives p{at}", **MODEL)
-        _chain(graph, ["rows", f"member {at}", "table"])
+        graph.edge(f"member {at}", "table")
+    graph.edge("rows", "member ₂", lhead="cluster")
     _ask(graph, [f"member {at}" for at in "₃₂₁"])
     graph.node("final", "<<b>Final model</b>>", **JOIN)
     graph.node("answer", "Predicted class", **WORDS)

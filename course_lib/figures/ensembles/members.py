@@ -86,16 +86,17 @@ def draw_members(model: Bagging, row: Table) -> Picture:
     trees = [draw(member, row) for member in model.estimators_]
     votes = [str(member.predict(row)[0]) for member in model.estimators_]
     heights = [_height(tree) for tree in trees]
-    parts, left, foot = [], 0.0, max(heights) + 52
+    parts, left, foot, gap = [], 0.0, max(heights) + 52, 30
     for at, (tree, height, vote) in enumerate(zip(trees, heights, votes, strict=True), 1):
         middle = f'x="{left + tree.width / 2:.0f}"'
         size = f'width="{tree.width:.0f}" height="{height:.0f}"'
         parts += [
             f'<text {middle} y="20">Tree {at}</text>',
             f'<image x="{left:.0f}" y="28" {size} href="{tree.uri}"/>',
-            f'<text {middle} y="{foot:.0f}" fill="{ACCENT}">votes {escape(vote)}</text>',
+            f'<text {middle} y="{height + 52:.0f}" fill="{ACCENT}">votes {escape(vote)}</text>',
         ]
-        left += tree.width
+        left += tree.width + gap
+    left -= gap
     shrink = min(1, 600 / left)
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{left * shrink:.0f}" '
