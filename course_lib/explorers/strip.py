@@ -5,9 +5,9 @@ from html import escape
 from itertools import starmap
 from typing import Any
 
-from course_lib.errors import CourseError
+from course_lib.errors import CourseError, unknown_name
 from course_lib.explorers.base import Explorer, Frame
-from course_lib.explorers.controls import positions
+from course_lib.explorers.hands_on import HandsOn
 from course_lib.picture import Picture
 from course_lib.worked import pages
 
@@ -45,11 +45,11 @@ def strip(explorer: Explorer, **values: Any) -> Strip:
     """The pictures and captions for a list of one control's values: `strip(e, depth=[1, 3, 9])`.
 
     Another control may be given one value, or a list of the same length. The list of a
-    hands-on explorer is its examples, unless another is given.
+    hands-on explorer is its examples, unless another is given. An example may be given by name:
+    `strip(e, line=["study alone", "too sure"])`.
     """
-    first, control = next(iter(explorer.controls.items()))
-    if hasattr(control, "stages") and not any(isinstance(v, list) for v in values.values()):
-        values[first] = positions(control)
+    if isinstance(explorer, HandsOn):
+        values = _with_examples(explorer, values)
     lists = {name: value for name, value in values.items() if isinstance(value, list)}
     if len({len(value) for value in lists.values()}) != 1:
         raise CourseError("Give a list of values, as in depth=[1, 3, 9]; all lists of one length.")
@@ -58,3 +58,22 @@ def strip(explorer: Explorer, **values: Any) -> Strip:
         with explorer.visiting(**values | dict(zip(lists, chosen, strict=True))) as frame:
             frames.append((", ".join(map(explorer.setting, lists)), frame))
     return Strip(frames)
+
+
+def _with_examples(explorer: HandsOn, values: dict[str, Any]) -> dict[str, Any]:
+    """The values, with each example's name replaced by its work."""
+    control, examples = next(iter(explorer.controls)), explorer.work.stages
+
+    def work(given: Any) -> Any:
+        if not isinstance(given, str):
+            return given
+        if given not in examples:
+            raise unknown_name("example", given, examples)
+        return examples[given]
+
+    if not any(isinstance(value, list) for value in values.values()):
+        values = {control: list(examples)} | values
+    if control not in values:
+        return values
+    given = values[control]
+    return values | {control: list(map(work, given)) if isinstance(given, list) else work(given)}

@@ -57,3 +57,17 @@ def test_a_strip_has_each_frame_and_leaves_the_explorer_as_it_was():
     assert [title for title, _ in strip(Dots()).frames] == ["Dots: one dot", "Dots: two dots"]
     with pytest.raises(CourseError, match="one length"):
         strip(explorer, yes=[0, 7], no=[1])
+
+
+def test_a_strip_takes_examples_by_name_beside_work_of_your_own():
+    explorer = Dots()
+    control, start = next(iter(explorer.values.items()))
+    frames = strip(explorer, **{control: ["two dots", ((1, 0), (3, 0), (4, 0)), "one dot"]}).frames
+    assert [(title, frame.caption) for title, frame in frames] == [
+        ("Dots: two dots", "2 in all."),
+        ("Dots: your own", "3 in all."),
+        ("Dots: one dot", "1 in all."),
+    ]
+    assert explorer.work.value == start
+    with pytest.raises(CourseError, match="The closest is 'two dots'"):
+        strip(explorer, **{control: ["two dot"]})
