@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from course_lib.arrays import Floats
 from course_lib.errors import CourseError
@@ -34,6 +35,14 @@ SURE = logit(0.9)
 def fitted(students: Students) -> LogisticRegression:
     rows = np.array(students)
     return LogisticRegression(C=math.inf).fit(rows[:, :2], rows[:, 2].astype(int))
+
+
+def separable_students() -> pd.DataFrame:
+    """The students who lie on their own side of the best boundary."""
+    rows = np.array(STUDENTS)
+    table = pd.DataFrame(rows[:, :2], columns=["hours of study", "hours of sleep"])
+    table["result"] = RESULTS[rows[:, 2].astype(int)]
+    return table[fitted(STUDENTS).predict(rows[:, :2]) == rows[:, 2]]
 
 
 class _Plane:
@@ -136,12 +145,11 @@ class MoveStudentsExplorer(HandsOn):
         self.added = self.plane.line(marker="o", ls="", ms=15, mfc="none", mec=INK, zorder=4)
         self.adding = choice("a new student will", {"fail": 0, "pass": 1})
         self.extras = [self.adding]
-        agreeing = first.predict(np.array(STUDENTS)[:, :2]) == np.array(STUDENTS)[:, 2]
         examples = {
             "the fourteen": STUDENTS,
             "one more passes": (*STUDENTS, (9, 9, 1)),
             "one more fails": (*STUDENTS, (9, 9, 0)),
-            "no exceptions": tuple(s for s, kept in zip(STUDENTS, agreeing, strict=True) if kept),
+            "the other twelve": tuple(STUDENTS[at] for at in separable_students().index),
         }
         how = "Drag a student. Press an empty place to add one; double-click one to remove it."
         super().__init__(students=Work("students", how, examples))

@@ -66,13 +66,27 @@ class ProbabilityMap:
 
 def draw_probabilities(tables: Mapping[str, Table], y: Column) -> Picture:
     """A panel for each named table of two attributes, with a logistic regression fitted to it."""
-    canvas, said = Canvas(len(tables), width=500 * len(tables), height=460), []
+    canvas, titles = Canvas(len(tables), width=500 * len(tables), height=460), []
     for axes, (name, X) in zip(canvas.axes, tables.items(), strict=True):
         panel = ProbabilityMap(canvas, axes, X, y, "upper right")
         p = panel.show(LogisticRegression().fit(panel.regions.points, y))[:, 1]
-        said.append(f"{name}: p from {p.min():.2f} to {p.max():.2f}")
-        axes.set_title(said[-1], pad=24, size=10, weight="bold")
-    return canvas.drawing(f"Rows over the probabilities of fitted models. {'; '.join(said)}.")
+        titles.append(f"{name}: p from {p.min():.2f} to {p.max():.2f}")
+    return _titled(canvas, titles)
+
+
+def draw_penalties(X: Table, y: Column, C: Mapping[str, float]) -> Picture:
+    """A panel for each named value of C, with a logistic regression on the same two attributes."""
+    canvas = Canvas(len(C), width=460 * len(C), height=400)
+    for axes, value in zip(canvas.axes, C.values(), strict=True):
+        panel = ProbabilityMap(canvas, axes, X, y, "upper right")
+        panel.show(LogisticRegression(C=value).fit(panel.regions.points, y))
+    return _titled(canvas, list(C))
+
+
+def _titled(canvas: Canvas, titles: list[str]) -> Picture:
+    for axes, title in zip(canvas.axes, titles, strict=True):
+        axes.set_title(title, pad=24, size=10, weight="bold")
+    return canvas.drawing(f"Rows over the probabilities of fitted models. {'; '.join(titles)}.")
 
 
 def plot_outcomes(axes: Axes, x: Floats, y: Ints, classes: Labels, size: float = 8) -> None:

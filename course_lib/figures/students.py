@@ -40,10 +40,10 @@ def plot_landscape(axes: Axes, x: Floats = HOURS) -> None:
     w, b = np.meshgrid(np.linspace(-1, 4, 90), np.linspace(-4, 1.5, 90))
     heights = row_losses(PASSED, w[..., None] * x + b[..., None]).mean(axis=-1)
     levels = [0, 0.5, 0.55, 0.65, 0.8, 1.1, 1.6, 2.4, 99]
-    greys = [tint(GREY, strength) for strength in np.linspace(0, 0.55, len(levels) - 1)]
+    greys = [tint(GREY, strength) for strength in np.linspace(0, 0.4, len(levels) - 1)]
     axes.contourf(w, b, heights, levels, colors=greys)
     lines = axes.contour(w, b, heights, [0.55, 0.8, 1.6], colors=GREY, linewidths=0.5)
-    axes.clabel(lines, fmt="%g", fontsize=8, colors=INK)
+    axes.clabel(lines, fmt="%g", fontsize=9, colors=INK)
     axes.plot(*best_fit(x).path_.weights[-1, 0], "*", color=INK, ms=13)
     axes.set(xlabel="weight w", ylabel="bias b", xlim=(-1, 4), ylim=(-4, 1.5))
 
@@ -144,6 +144,6 @@ def _plot_path(axes: Axes, name: str, path: Path, x: Floats) -> str:
     plot_landscape(axes, x)
     axes.plot(*path.weights[:, 0].T, ".-", color=ACCENT, lw=0.8, ms=3)
     axes.plot(*path.weights[-1, 0], "D", color=ACCENT, mec="white", ms=7)
-    title = f"{name}: ends at {path.losses[-1]:.3f}"
+    title = f"{name}: final loss {path.losses[-1]:.3f}"
     axes.set_title(title, size=11, weight="bold")
     return title

@@ -11,6 +11,7 @@ from course_lib.explorers.logistic_plane import (
     STUDENTS,
     MoveStudentsExplorer,
     PlaceBoundaryExplorer,
+    separable_students,
 )
 from course_lib.explorers.surface import Touch
 
@@ -68,7 +69,7 @@ def test_an_added_student_gives_scikit_learns_weights(moving, result):
 
 
 def test_separable_students_have_no_best_weights(moving):
-    assert "without limit" in moving.move(students=moving.work.stages["no exceptions"]).caption
+    assert "without limit" in moving.move(students=moving.work.stages["the other twelve"]).caption
 
 
 def test_the_last_of_a_class_stays(moving):
@@ -84,3 +85,8 @@ def test_any_students_can_be_drawn_even_at_one_place(moving, places):
     frame = moving.move(students=students)
     assert "nan" not in frame.caption
     assert len(frame.panels[0].handles) == len(students)
+
+
+def test_the_separable_students_leave_out_the_two_on_the_wrong_side():
+    kept = {(study, sleep) for study, sleep, _ in separable_students().to_numpy()}
+    assert {(study, sleep) for study, sleep, _ in STUDENTS} - kept == {(6, 6), (2.5, 6.5)}
