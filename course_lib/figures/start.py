@@ -184,7 +184,9 @@ def draw_fit_sketch() -> Picture:
     training = 1 - 0.75 * np.exp(-5 * flexibility)
     validation = training - 0.03 - 0.42 * flexibility**2
     axes = canvas.axes[0]
-    _plot_fit(axes, flexibility, training, validation, marker="")
+    best = _plot_fit(axes, flexibility, training, validation, marker="")
+    for zone, middle in [("underfits", 0.6 * best), ("overfits", (best + 1) / 2)]:
+        axes.text(middle, 0.48, zone, ha="center", weight="bold")
     axes.set(xticks=[], yticks=[], xlabel="simple model  →  flexible model", ylabel="accuracy")
     return canvas.drawing(
         "Training accuracy keeps rising with flexibility. Validation accuracy rises while the "
@@ -199,7 +201,7 @@ def draw_search(search: Any) -> Picture:
     training, validation = (100 * results[f"mean_{rows}_score"] for rows in ("train", "test"))
     _plot_fit(axes, depths, training, validation, marker="o")
     measure = str(search.scoring or "accuracy").replace("_", " ")
-    axes.set(xticks=depths, xlim=(-0.7, depths[-1] + 0.4))
+    axes.set(xticks=depths, xlim=(0.6, depths[-1] + 0.4))
     axes.set(xlabel="max_depth", ylabel=f"{measure} (%)")
     scores = zip(depths, training, validation, strict=True)
     return canvas.drawing(
@@ -208,17 +210,16 @@ def draw_search(search: Any) -> Picture:
     )
 
 
-def _plot_fit(axes: Axes, x: Any, training: Floats, validation: Floats, marker: str) -> None:
-    """Two curves, with the peak of the second and the zones on either side of it named."""
+def _plot_fit(axes: Axes, x: Any, training: Floats, validation: Floats, marker: str) -> float:
+    """Two curves. Marks the first peak of the second, and gives its place."""
     axes.plot(x, training, "--", marker=marker, color=GREY, lw=2, label="training")
     axes.plot(x, validation, marker=marker, color=ACCENT, lw=2, label="validation")
     axes.legend(frameon=False, loc="lower right")
     best = x[validation.argmax()]
     axes.axvline(best, color=INK, lw=1, ls=":")
     top: dict[str, Any] = {"xycoords": ("data", "axes fraction"), "textcoords": "offset points"}
-    for words, shift, side in [("← underfits", -22, "right"), ("overfits →", 22, "left")]:
-        axes.annotate(words, (best, 1), (shift, 5), ha=side, **top)
-    axes.annotate("best", (best, 1), (0, 5), ha="center", weight="bold", **top)
+    axes.annotate("chosen", (best, 1), (0, 5), ha="center", weight="bold", **top)
+    return float(best)
 
 
 def paint_tree(regions: Regions, tree: Any) -> None:
