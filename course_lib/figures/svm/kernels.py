@@ -42,7 +42,7 @@ def draw_shafts() -> Picture:
 def draw_feature_map() -> Picture:
     """The shafts after x → (x, x²), where a line separates them, and that line seen from x."""
     canvas, (X, results) = Canvas(2, width=900, height=400), arrays(shafts())
-    (mapped, line), model = canvas.axes, straight(_squared(X), results)
+    (line, mapped), model = canvas.axes, straight(_squared(X), results)
     plot = MarginPlot(canvas, mapped, _squared(X), results, resolution=100, margin=0.1, size=9)
     plot.show_model(model)
     x = np.linspace(-3.6, 3.6, 1441)
@@ -50,7 +50,7 @@ def draw_feature_map() -> Picture:
     height = -model.intercept_[0] / model.coef_[0, 1]
     mapped.text(0, height + 0.2, f"x² = {trimmed(height)}", ha="center")
     mapped.set(xlabel="x", ylabel="x²", xticks=X[:, 0])
-    mapped.set_title("Feature space: φ(x) = (x, x²)", size=11, pad=20)
+    mapped.set_title("Feature space: x → φ(x) = (x, x²)", size=11, pad=20)
 
     _number_line(line)
     cuts = x[model.decision_function(_squared(x)) > 0][[0, -1]]
@@ -60,7 +60,7 @@ def draw_feature_map() -> Picture:
     names = [f"x = {trimmed(cut, 2)}".replace("-", "−") for cut in cuts]
     for cut, name in zip(cuts, names, strict=True):
         line.text(cut, 0.66, name, ha="center")
-    line.set_title("The same rule in the input space", size=11, pad=20)
+    line.set_title("Input space: x", size=11, pad=20)
     return canvas.drawing(
         f"On the parabola, the level line x² = {trimmed(height)} separates the shafts. On the "
         f"original line it is two cuts, at {' and '.join(names)}."

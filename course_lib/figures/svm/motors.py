@@ -142,7 +142,6 @@ def draw_geometry() -> Picture:
     canvas, (plot,) = _panels([motors().rename(lambda _: "")])
     plot.show_model(model := straight(*arrays(motors())))
     axes, (w, b) = plot.axes, _hyperplane(model)
-    slant = {"rotation": np.degrees(np.arctan2(-w[0], w[1])), "rotation_mode": "anchor"}
 
     def at(z: float, x1: float) -> Floats:
         return np.array([x1, (z - b - w[0] * x1) / w[1]])
@@ -152,7 +151,7 @@ def draw_geometry() -> Picture:
         axes.annotate("", end, start, arrowprops=look)
 
     for z, x1, words in ((-1, 0.3, "z = −1"), (0, 0.3, "boundary: z = 0"), (1, 2.2, "z = +1")):
-        plot.write(at(z + 0.06, x1), words, va="bottom", **slant)
+        plot.write(at(z + 0.06, x1), words, va="bottom", **_slant(w))
     across = model.margin_ * w / np.linalg.norm(w)
     low, *high = model.support_vectors_
     start = at(-1, 3)
@@ -162,7 +161,7 @@ def draw_geometry() -> Picture:
     plot.write(start + across + 0.1, "x₊", weight="bold", size=12)
     arrow(at(0, 7.6), at(0, 7.6) + 0.35 * across, "-|>", ACCENT)
     plot.write(at(0.3, 9.05), "direction\nof w", color=ACCENT, ha="center", size=9)
-    plot.point_at("support vector", low, (4.75, 0.4), GREY)
+    plot.point_at("support vector", low, (3.9, 0.3), GREY)
     for vector in high:
         plot.point_at("support vectors", vector, (7.9, 8.4), GREY)
     return canvas.drawing(
@@ -213,5 +212,10 @@ def draw_slack(*rows: tuple[float, float]) -> Picture:
     labels = [f"ξ = {trimmed(slack)}" for slack in hinge_loss(y, X @ w + b)]
     for stick, label in zip(slack_sticks(X, y, w, b), labels, strict=True):
         plot.axes.plot(*stick.T, color=ACCENT, lw=2)
-        plot.write(stick[0] - (0, 0.5), label, ha="center", va="top", bbox=_CARD)
+        plot.write(stick[0] + np.array([w[1], -w[0]]), label, va="center", **_slant(w))
     return canvas.drawing(f"Worn motors at {', '.join(map(str, rows))} have {', '.join(labels)}.")
+
+
+def _slant(w: Floats) -> dict[str, Any]:
+    """Options for text that runs along the boundary, and so crosses none of the three lines."""
+    return {"rotation": np.degrees(np.arctan2(-w[0], w[1])), "rotation_mode": "anchor"}
