@@ -1,13 +1,13 @@
 """Still pictures for the lessons on trees: the space that a tree cuts, and measures of impurity."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
-from math import prod
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from course_lib.arrays import Ints
 from course_lib.encoding import Table
 from course_lib.errors import CourseError
 from course_lib.figures.canvas import Canvas
@@ -20,7 +20,8 @@ from course_lib.trees.impurity import entropy, gini
 from course_lib.trees.predict import classify, descend
 from course_lib.worked.text import number, plural, trimmed
 
-MOST_CELLS = 60
+MOST_VALUES = 4
+MOST_ROWS = 30
 
 
 def draw_regions(models: Mapping[str, CART], ringed: Any = None) -> Picture:
@@ -43,56 +44,82 @@ def draw_regions(models: Mapping[str, CART], ringed: Any = None) -> Picture:
     return canvas.drawing(f"The rectangles of a tree over its training rows. {'; '.join(said)}.")
 
 
-def draw_cases(model: ID3, row: Table = None) -> Picture:
-    """A cell for every possible row of categories, in the colour that the tree predicts.
+def draw_cases(model: ID3, row: Table = None, attributes: Sequence[str] = ()) -> Picture:
+    """A small table's numbered rows, in the regions of its tree. `row` is a star.
 
-    The training rows are markers, and `row` is a star.
+    The last two `attributes` run down and across a grid. If there are three, each value of the
+    first has its own grid. Unless given, they are those that the tree tests.
     """
-    training, attributes = model.training_, model.schema_.attributes
-    sizes = [len(attribute.categories or ()) for attribute in attributes]
-    if len(sizes) not in (2, 3, 4) or prod(sizes) > MOST_CELLS or np.isnan(training.X).any():
-        raise CourseError(
-            f"A grid holds 2 to 4 attributes and {MOST_CELLS} possible rows, with no missing "
-            f"value; this table has {len(sizes)} and {prod(sizes):,}. Use ID3Explorer(model)."
-        )
-    half = len(sizes) // 2  # the first attributes run down the page, and the others across
-    shape = prod(sizes[:half]), prod(sizes[half:])
-    cases = np.array(list(product(*map(range, sizes))), dtype=float)
+    training, schema = model.training_, model.schema_
+    shown = _grid_attributes(model, attributes)
+    *outer, down, across = (schema.attributes[j] for j in shown)
+    sizes = [len(schema.attributes[j].categories or ()) for j in shown]
+    cases = np.zeros((np.prod(sizes), len(schema.names)))
+    cases[:, shown] = list(product(*map(range, sizes)))
     rows, ends, _ = descend(model.tree_, cases)
-    leaves, codes = ends[rows.argsort()].reshape(shape), classify(model.tree_, cases).reshape(shape)
+    leaves = ends[rows.argsort()].reshape(-1, *sizes[-2:])
+    codes = classify(model.tree_, cases).reshape(leaves.shape)
 
-    def cells(matrix: Any) -> Any:
-        flat = np.ravel_multi_index(tuple(matrix.T.astype(int)), sizes)
-        return np.unravel_index(flat, shape)[::-1]
-
-    canvas, styles = Canvas(width=520, height=430), class_styles(model.classes_)
-    axes = canvas.axes[0]
-    for (down, across), code in np.ndenumerate(codes):
-        look: Any = {"fc": tint(styles[code].colour), "ec": "white"}
-        axes.fill_between([across - 0.5, across + 0.5], down - 0.5, down + 0.5, **look)
-    down, across = np.nonzero(leaves[1:] != leaves[:-1])
-    axes.hlines(down + 0.5, across - 0.5, across + 0.5, color=INK, lw=2)
-    down, across = np.nonzero(leaves[:, 1:] != leaves[:, :-1])
-    axes.vlines(across + 0.5, down - 0.5, down + 0.5, color=INK, lw=2)
-    for at, (colour, marker) in enumerate(styles):
-        own = cells(training.X[training.y == at])
-        axes.plot(*own, marker, color=colour, ms=9, label=str(model.classes_[at]))
+    styles, points = class_styles(model.classes_), training.X
+    names = training.row_names if training.row_names is not None else range(1, len(points) + 1)
+    marks = [(str(name), *styles[code]) for name, code in zip(names, training.y, strict=True)]
     if row is not None:
-        if not ((new := model.schema_.encode(row)) >= 0).all():
+        if not ((new := schema.encode(row)) >= 0).all():
             raise CourseError("The grid has no cell for this row; give it values from the table.")
-        axes.plot(*cells(new), "*", color=INK, ms=14, label="new")
-    for axis, part, joint in (
-        (axes.yaxis, attributes[:half], ", "),
-        (axes.xaxis, attributes[half:], "\n"),
-    ):
-        names = [joint.join(map(str, c)) for c in product(*(a.categories or () for a in part))]
-        axis.set_ticks(range(len(names)), names, fontsize=9)
-        axis.set_label_text(", ".join(attribute.name for attribute in part))
-    axes.set(xlim=(-0.5, shape[1] - 0.5), ylim=(shape[0] - 0.5, -0.5))
-    axes.tick_params(length=0)
-    _legend_above(axes)
+        points, marks = np.r_[points, new], [*marks, ("new", INK, "*")]
+    cells = np.ravel_multi_index(tuple(points[:, shown].T.astype(int)), sizes)
+
+    canvas = Canvas(len(leaves), width=550, height=330, sharey=True)
+    for at, axes in enumerate(canvas.axes):
+        _paint_cells(axes, leaves[at], codes[at], [style.colour for style in styles])
+        axes.set_xticks(range(sizes[-1]), map(str, across.categories or ()), fontsize=9)
+        axes.set_yticks(range(sizes[-2]), map(str, down.categories or ()), fontsize=9)
+        axes.set_xlabel(across.name)
+        for attribute in outer:
+            axes.set_title(f"{attribute.name}:\n{(attribute.categories or ())[at]}", fontsize=10)
+    canvas.axes[0].set_ylabel(down.name)
+    for cell in np.unique(cells):
+        grid, y, x = np.unravel_index(cell, leaves.shape)
+        own, axes = np.flatnonzero(cells == cell), canvas.axes[grid]
+        for at, height in zip(own, y - 0.5 + (np.arange(len(own)) + 0.5) / len(own), strict=True):
+            name, colour, marker = marks[at]
+            axes.plot(x - 0.22, height, marker, color=colour, ms=10, mec=INK, mew=0.5)
+            axes.text(x - 0.04, height, name, va="center", size=9)
     n_regions = plural(len(np.unique(leaves)), "region")
-    return canvas.drawing(f"A grid of all {len(cases)} possible rows, cut into {n_regions}.")
+    return canvas.drawing(
+        f"The {len(training.y)} rows in {len(cases)} cells, cut into {n_regions}."
+    )
+
+
+def _grid_attributes(model: ID3, names: Sequence[str]) -> list[int]:
+    schema, X = model.schema_, model.training_.X
+    tested = dict.fromkeys(str(node.attribute) for node in model.root_.walk() if not node.is_leaf)
+    shown = [schema.index(name) for name in names or tested]
+    if len(shown) not in (2, 3) or not set(tested) <= set(names or tested):
+        raise CourseError(
+            "A grid shows 2 or 3 attributes, which must include all that the tree tests. "
+            "For any other tree, use ID3Explorer(model)."
+        )
+    if len(X) > MOST_ROWS or not (X[:, shown] < MOST_VALUES).all():
+        raise CourseError(
+            f"A grid holds {MOST_ROWS} rows and {MOST_VALUES} values of each attribute, with no "
+            "missing value. For any other table, use ID3Explorer(model)."
+        )
+    return shown
+
+
+def _paint_cells(axes: Axes, leaves: Ints, codes: Ints, colours: list[str]) -> None:
+    """Each cell in the colour of its class, with a thick line around each leaf."""
+    for (down, across), code in np.ndenumerate(codes):
+        look: Any = {"fc": tint(colours[code]), "ec": "white"}
+        axes.fill_between([across - 0.5, across + 0.5], down - 0.5, down + 0.5, **look)
+    down_at, across_at = np.nonzero(leaves[1:] != leaves[:-1])
+    axes.hlines(down_at + 0.5, across_at - 0.5, across_at + 0.5, color=INK, lw=2)
+    down_at, across_at = np.nonzero(leaves[:, 1:] != leaves[:, :-1])
+    axes.vlines(across_at + 0.5, down_at - 0.5, down_at + 0.5, color=INK, lw=2)
+    axes.set(xlim=(-0.5, leaves.shape[1] - 0.5), ylim=(leaves.shape[0] - 0.5, -0.5))
+    axes.spines[:].set(visible=True, color=INK, linewidth=2)
+    axes.tick_params(length=0)
 
 
 def draw_impurities() -> Picture:

@@ -1,19 +1,20 @@
-"""Pictures that introduce a tree: its parts, its rows part of the way down, and why gain ≥ 0."""
+"""Pictures that introduce a tree: its parts, its rows, its questions, and why gain ≥ 0."""
 
 from typing import Any
 
+import graphviz
 import numpy as np
 
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.graphs import laid_out, new_diagram, wrapped
 from course_lib.figures.palette import ACCENT, BLUE, GREY, INK, class_styles, tint
-from course_lib.figures.trees import small
+from course_lib.figures.trees import class_bar, small
 from course_lib.picture import Picture
 from course_lib.trees import ID3, Node
-from course_lib.trees.by_hand import Builder
+from course_lib.trees.by_hand import Builder, own_choice
 from course_lib.trees.impurity import average_information, entropy, shares
 from course_lib.trees.model import TreeClassifier
-from course_lib.worked.text import number
+from course_lib.worked.text import number, plural
 from course_lib.worked.trees.pieces import class_order
 
 GAP = "&#160;" * 3
@@ -60,11 +61,64 @@ def draw_rows(model: ID3, depth: int) -> Picture:
         style = "dashed" if waiting else "rounded" if node.is_leaf else "solid"
         graph.node(str(node.id), f"<{table}</table>>", style=style, margin="0.03")
         for asked, child in node.branches:
-            graph.node(f"to{child.id}", f"<{wrapped(asked.text, 14)}>", shape="plain", style="")
-            graph.edge(f"{node.id}:s", f"to{child.id}:n", arrowhead="none")
-            graph.edge(f"to{child.id}", str(child.id), weight="50")
+            _add_branch(graph, node.id, asked.text, child.id)
         said.append(f"{node.condition or 'The root'}: {title}, {len(site.rows.positions)} rows.")
     return laid_out(graph, f"A growing tree, with the rows at each node. {' '.join(said)}")
+
+
+def draw_outline(model: ID3, root: str | None = None) -> Picture:
+    """A narrow drawing of a tree, with the size of each leaf. A leaf of one row stands out.
+
+    With `root`, it is the tree that ID3 grows if it must ask about that attribute first.
+    """
+    if root is not None:
+        builder = Builder(model)
+        first = own_choice((), builder.root, model.schema_.index(root))
+        model = builder.as_model(builder.continued((first,), len(model.schema_.names)))
+    graph = new_diagram(nodesep="0.12", ranksep="0.18", splines="line", ordering="out")
+    for node in model.root_.walk():
+        if node.is_leaf:
+            label = f"<b>{wrapped(str(node.prediction), 20)}</b><br/>"
+            edge = {"color": ACCENT, "penwidth": "3"} if node.weight == 1 else {}
+            look = _leaf_look(node) | edge
+            label += small(plural(node.weight, "row"))
+        else:
+            label, look = f"<b>{wrapped(str(node.attribute), 20)}</b>", {"style": "filled"}
+        graph.node(str(node.id), f"<{label}>", margin="0.06", width="0.5", height="0.35", **look)
+        for asked, child in node.branches:
+            _add_branch(graph, node.id, asked.text, child.id)
+    leaves = plural(model.n_leaves_, "leaf", "leaves")
+    return laid_out(graph, f"A tree of {leaves}. The root tests {model.root_.attribute}.")
+
+
+def draw_one_hot_tree(pipeline: Any) -> Picture:
+    """A fitted scikit-learn `OneHotEncoder` and tree, with each test in the table's own words."""
+    encoder, fitted = pipeline
+    tree, classes = fitted.tree_, fitted.classes_
+    attributes = zip(encoder.feature_names_in_, encoder.categories_, strict=True)
+    columns = [(name, value, values) for name, values in attributes for value in values]
+    colours, order = [style.colour for style in class_styles(classes)], class_order(classes)
+    graph = new_diagram(nodesep="0.12", ranksep="0.2", splines="line", ordering="out")
+    for at in range(tree.node_count):
+        counts = np.round(shares(tree.value[at, 0]) * tree.n_node_samples[at])
+        if tree.children_left[at] < 0:
+            title, look = classes[counts.argmax()], {"fillcolor": tint(colours[counts.argmax()])}
+        else:
+            title, value, values = columns[tree.feature[at]]
+            others, look = values[values != value], {"style": "filled"}
+            other = others[0] if len(others) == 1 else f"not {value}"
+            _add_branch(graph, at, str(other), tree.children_left[at])
+            _add_branch(graph, at, str(value), tree.children_right[at])
+        lines = [
+            f"<b>{wrapped(str(title), 20)}</b>",
+            class_bar(counts[order], [colours[code] for code in order]),
+            small(wrapped(", ".join(f"{counts[code]:.0f} {classes[code]}" for code in order), 20)),
+        ]
+        cells = "".join(f"<tr><td>{line}</td></tr>" for line in lines)
+        graph.node(
+            str(at), f'<<table border="0" cellpadding="0">{cells}</table>>', margin="0.03", **look
+        )
+    return laid_out(graph, f"A tree of depth {fitted.get_depth()}, with its tests in words.")
 
 
 def draw_chord(branches: dict[str, list[int]]) -> Picture:
@@ -90,6 +144,12 @@ def draw_chord(branches: dict[str, list[int]]) -> Picture:
         f"The entropy curve is at {number(float(before))}, and the straight line between "
         f"{' and '.join(branches)} passes below it, at {number(float(after))}."
     )
+
+
+def _add_branch(graph: graphviz.Digraph, parent: int, answer: str, child: int) -> None:
+    graph.node(f"to{child}", f"<{wrapped(answer, 14)}>", shape="plain", style="")
+    graph.edge(f"{parent}:s", f"to{child}:n", arrowhead="none")
+    graph.edge(f"to{child}", str(child), weight="50")
 
 
 def _named(part: str) -> str:

@@ -17,7 +17,6 @@ from course_lib.trees.by_hand import Made, own_choice
 from course_lib.trees.id3 import are_codes
 
 CARDS = 4
-MOST_EXAMPLE_LEAVES = 8
 HOW = "Press a card to ask that question. Then press a node of the tree, and choose again."
 
 
@@ -47,17 +46,12 @@ class ID3Explorer(_Building):
     def _examples(self) -> dict[str, Draft]:
         root, names = self.builder.root, self.model.schema_.names
         best, second = (own_choice((), root, j) for j in (root.ranking * 2)[:2])
-        plans = [self.builder.continued((second,), depth) for depth in (1, 2, 3)]
-        small = [p for p in plans if self.builder.as_model(p).n_leaves_ <= MOST_EXAMPLE_LEAVES]
         two_levels = self.builder.continued((best,), 2)
         return {
             "no question yet": Draft(),
-            f"a try: {names[second.attribute]} first": Draft((second,)),
             f"the highest gain: {names[best.attribute]} first": Draft((best,)),
             "a second level": Draft(two_levels, two_levels[-1].place),
-            f"{names[second.attribute]} first, compared with {self.name}": Draft(
-                (small or plans[:1])[-1], compared=True
-            ),
+            f"a try: {names[second.attribute]} first": Draft((second,)),
         }
 
     def touched(self, touch: Touch) -> Draft:

@@ -1,5 +1,7 @@
 """Entropy and information gain."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.patches import Polygon
 
@@ -87,10 +89,12 @@ class GainExplorer(Explorer):
         axes.spines["bottom"].set_bounds(0, 1)
         self.bars = moving(axes.add_patch(Polygon([[0, 0]], fc=PALE, ec=GREY)))
         moving(axes.plot([0, 1.04], [self.entropy] * 2, color=INK, lw=2)[0])
-        axes.text(1.05, self.entropy, "H(S)", va="bottom")
-        self.average = moving(axes.plot([], [], "--", color=ACCENT, lw=2)[0])
+        on_line: Any = {"ha": "left", "va": "center", "bbox": {"fc": "white", "ec": GREY, "pad": 2}}
+        moving(axes.text(0.03, self.entropy, "H(S)", **on_line))
+        self.average = moving(axes.plot([], [], "--", color=INK, lw=2)[0])
         self.gap = moving(axes.plot([], [], color=ACCENT, lw=7, solid_capstyle="butt")[0])
-        self.average_label = moving(axes.text(1.05, 0, "I(A)", va="top", color=ACCENT))
+        self.average_label = moving(axes.text(0.15, 0, "I(A)", **on_line))
+        self.gap_label = moving(axes.text(1.05, 0, "gain", va="center", color=ACCENT))
         under = {"ha": "center", "va": "top", "transform": axes.get_xaxis_transform()}
         self.labels = [moving(axes.text(0, -0.02, "", **under)) for _ in range(ON_A_SLIDE.values)]  # type: ignore[arg-type]
         super().__init__(attribute=choice("attribute A", self.trials.keys()))
@@ -111,6 +115,7 @@ class GainExplorer(Explorer):
         average = trial.average_information
         self.average.set_data([0, 1.04], [average] * 2)
         self.average_label.set_y(average)
+        self.gap_label.set_y((average + self.entropy) / 2)
         self.gap.set_data([1.02] * 2, [average, self.entropy])
 
         sums = Solution()

@@ -51,9 +51,9 @@ class ManyValuesExplorer(Explorer):
         by_ratio = "ticket" if ratio > real_ratio else real.attribute
         fraction = frac(number(gain), number(float(split_information(counts))))
         caption = (
-            f"Gain: {number(gain)} against {number(real.gain)}, so it picks the **{by_gain}**.\n\n"
-            f"Gain ratio: ${fraction}$ = {number(ratio)} against {number(real_ratio)}, so it "
-            f"picks the **{by_ratio}**."
+            f"Gain: {number(gain)} against {number(real.gain)}, so the **{by_gain}** leads.\n\n"
+            f"Gain ratio: ${fraction}$ = {number(ratio)} against {number(real_ratio)}, so the "
+            f"**{by_ratio}** leads."
         )
         alt = "The ticket column's gain and gain ratio against its number of values."
         return Frame([self.canvas.picture(alt)], caption)
