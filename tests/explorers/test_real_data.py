@@ -5,6 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.compose import ColumnTransformer
+from sklearn.dummy import DummyClassifier
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from course_lib.evaluation import reliability
 from course_lib.explorers.controls import positions
@@ -60,6 +65,29 @@ def test_a_groups_threshold_moves_its_rates_alone():
     frame = explorer.move(threshold=0.1)
     assert bold(frame) == [50, 100, 0]
     assert re.findall(r"and (\d+)%", frame.caption) == ["100", "67", "50"]
+
+
+def test_the_pipeline_diagram_follows_one_row():
+    table = pd.DataFrame({"speed": [80, 110, np.nan, 120, 200], "sky": list("abcab")})
+    numbers = Pipeline([("fill", SimpleImputer(strategy="median")), ("scale", StandardScaler())])
+    words = OneHotEncoder(sparse_output=False)
+    prepare = ColumnTransformer([("numbers", numbers, ["speed"]), ("words", words, ["sky"])])
+    model = Pipeline([("prepare", prepare), ("model", DummyClassifier())])
+    picture = real_data.draw_pipeline(model.fit(table, [0, 0, 0, 0, 1]), table.iloc[[2]])
+    assert picture.alt.endswith("gets 1 + 3 = 4 columns, and says p = 0.20.")
+    assert {b"NaN", b"115", b"001"} <= set(re.findall(rb">(\w+)</text>", picture.data))
+
+
+def test_pictures_of_columns_and_new_rows_state_their_numbers():
+    table = pd.DataFrame({"height": [0, 0, 200, 200], "speed": [1, 5, 1, 5]})
+    assert (
+        "σ = 100 and 2" in real_data.draw_scaling(table, StandardScaler().fit_transform(table)).alt
+    )
+    by_class = real_data.draw_by_class({"Speed": table["speed"]}, pd.Series([0, 1, 0, 1]))
+    assert "medians 1 and 5" in by_class.alt
+    assert "new row (4, 2)" in rare_class.draw_smote(0.5).alt
+    curves = rare_class.draw_calibrators(np.array([1.0, 2.0]), [0, 1], {"it": lambda s: s / 4})
+    assert curves.alt == "it: 0.25, 0.50."
 
 
 def test_pictures_state_their_numbers():

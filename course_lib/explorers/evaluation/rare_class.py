@@ -4,10 +4,18 @@ import numpy as np
 
 from course_lib.arrays import Bools, Floats
 from course_lib.encoding import Column
-from course_lib.evaluation import Outcomes, brier_score, confusion_matrix, reliability, roc_auc
+from course_lib.evaluation import (
+    Outcomes,
+    brier_score,
+    confusion_matrix,
+    reliability,
+    roc_auc,
+    roc_curve,
+)
 from course_lib.explorers.base import Explorer, Frame
 from course_lib.explorers.controls import ladder, slider
 from course_lib.figures.canvas import Canvas, moving_line
+from course_lib.figures.evaluation.curves import roc_axes
 from course_lib.figures.evaluation.rare_class import reliability_axes
 from course_lib.figures.palette import ACCENT, GREEN, GREY, INK, PINK, class_styles
 from course_lib.frozen import Stream
@@ -41,7 +49,10 @@ class WeightExplorer(Explorer):
         self.cuts = [moving_line(canvas, axes, color=c, lw=1.2) for c in (INK, GREEN)]
         self.points = moving_line(canvas, axes, color=ACCENT, marker="o", ls="", ms=8)
         axes.set(xlim=(0, 10), xlabel="Severity of a made-up crash", ylabel="Probability of death")
-        axes.set_yticks([-0.07, 0.25, 0.5, 0.75, 1.08], ["lived", "0.25", "0.5", "0.75", "died"])
+        axes.set_yticks([0, 0.5, 1], ["0", "0.5", "1"])
+        axes.text(10.1, -0.1, "lived")
+        axes.text(10.1, 1.05, "died")
+        self.level = canvas.moving(axes.text(0.1, 0, ""))
         axes.legend(loc="upper left", bbox_to_anchor=(0, 0.9), frameon=False)
         super().__init__(weight=ladder("Weight of a death", [1, 2, 4, 9, 19, 49], 19))
 
@@ -61,6 +72,7 @@ class WeightExplorer(Explorer):
         for cut, place, threshold in zip(self.cuts, places, thresholds, strict=True):
             cut.set_data([0, place, place], [threshold, threshold, -0.12])
         self.points.set_data(places, thresholds)
+        self.level.set(text=f"1/{1 + weight}", y=thresholds[0] + 0.02)
         caption = (
             f"The weighted model reaches 0.5 at a severity of **{number(places[1], 1)}**. The "
             f"plain one reaches 1/{1 + weight} at **{number(places[0], 1)}**."
@@ -79,8 +91,13 @@ class PlattExplorer(Explorer):
         self.auc = roc_auc(self.actual, self.scores)
         self.canvas = canvas = Canvas(2, width=820, height=350)
         mapping, diagram = canvas.axes
-        self.across = np.linspace(self.scores.min(), self.scores.max(), 80)
-        mapping.set(xlim=self.across[[0, -1]], ylim=(0, 1), xlabel="Score, s", ylabel="Probability")
+        self.across = np.linspace(self.scores.min() - 0.1, self.scores.max() + 1, 80)
+        groups = np.array_split(np.argsort(self.scores), min(10, len(self.scores)))
+        means = [(self.scores[own].mean(), self.actual[own].mean()) for own in groups]
+        mapping.plot(*np.transpose(means), "o", color=INK, ms=5, label="real share")
+        mapping.legend(loc="upper left", frameon=False, handletextpad=0, borderpad=0)
+        mapping.set(xlim=self.across[[0, -1]], ylim=(-0.03, 1))
+        mapping.set(xlabel="Score, s", ylabel="Probability")
         mapping.set_title("p = σ(a s + b)", size=10)
         reliability_axes(diagram, stretched=True)
         diagram.set_title("Reliability", size=10)
@@ -120,8 +137,16 @@ class GroupExplorer(Explorer):
             older = severity + 3 * Stream("age").normal(len(severity)) > 6
         self.actual, self.p, self.older = np.asarray(actual), np.asarray(p), np.asarray(older)
         self.others = self.rates(~self.older, USUAL)
-        self.canvas = canvas = Canvas(width=600, height=350)
-        axes, places = canvas.axes[0], np.arange(len(MEASURES))
+        self.canvas = canvas = Canvas(2, width=900, height=350, width_ratios=[2, 3])
+        (plane, axes), places = canvas.axes, np.arange(len(MEASURES))
+        roc_axes(plane)
+        plane.set(ylabel="Recall")
+        for name, group, colour in (("younger", ~self.older, GREY), ("older", self.older, PINK)):
+            curve = roc_curve(self.actual[group] == 1, self.p[group])
+            plane.plot(curve.fpr, curve.tpr, c=colour, lw=2, label=f"{name} {number(curve.auc, 2)}")
+        plane.legend(title="AUC", loc="lower right", fontsize=9, handlelength=1, borderaxespad=0)
+        plane.plot(self.others[2], self.others[0], "o", color=GREY, mec=INK, ms=9)
+        self.point = moving_line(canvas, plane, color=PINK, marker="D", mec=INK, ms=8)
         fixed = axes.bar(places - 0.2, self.others, 0.38, color=GREY, label=f"younger, at {USUAL}")
         axes.bar_label(fixed, [percent(rate) for rate in self.others])
         bars = axes.bar(places + 0.2, 0, 0.38, color=PINK, label="older")
@@ -141,9 +166,10 @@ class GroupExplorer(Explorer):
         for bar, label, rate in zip(self.bars, self.labels, rates, strict=True):
             bar.set_height(rate)
             label.set(text=percent(rate), y=rate + 0.012)
+        self.point.set_data([rates[2]], [rates[0]])
         pairs = zip(MEASURES, rates, self.others, strict=True)
         said = (
             f"{name.lower()} **{percent(own)}** and {percent(other)}" for name, own, other in pairs
         )
         caption = f"Older and younger: {'; '.join(said)}."
-        return Frame([self.canvas.picture("Three rates for each of two groups, as bars.")], caption)
+        return Frame([self.canvas.picture("Two groups' ROC curves and three rates.")], caption)

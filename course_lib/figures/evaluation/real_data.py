@@ -1,7 +1,9 @@
 """Pictures for work on an untidy table. Each takes results that pandas or scikit-learn gave."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,9 +13,42 @@ from course_lib.arrays import Floats
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.evaluation.procedure import FIT, TEST, VALIDATE
 from course_lib.figures.graphs import laid_out, new_diagram
-from course_lib.figures.palette import ACCENT, GREEN, GREY, INK, PALE
+from course_lib.figures.palette import ACCENT, GREEN, GREY, INK, PALE, class_styles
 from course_lib.picture import Picture
 from course_lib.worked.text import number, percent
+
+
+def draw_by_class(columns: Mapping[str, "pd.Series[float]"], y: "pd.Series[int]") -> Picture:
+    """A histogram of each column for each class. The bars of one class add up to 100%."""
+    canvas = Canvas(len(columns), width=450 * len(columns), height=320)
+    styles, said = class_styles([0, 1]), []
+    for axes, (name, column) in zip(canvas.axes, columns.items(), strict=True):
+        known = [column[y == code].dropna() for code in (0, 1)]
+        axes.hist(
+            known,
+            bins=12,
+            weights=[np.full(len(own), 100 / len(own)) for own in known],
+            color=[style.colour for style in styles],
+            label=["carried on", "disrupted"],
+        )
+        axes.set(xlabel=name, ylabel="% of the class")
+        axes.legend(frameon=False, fontsize=9)
+        said.append(f"{name} has the medians {known[0].median():g} and {known[1].median():g}")
+    return canvas.drawing(f"Histograms of class 0 and class 1. {'. '.join(said)}.")
+
+
+def draw_scaling(table: pd.DataFrame, scaled: Floats) -> Picture:
+    """Two columns before and after scaling, with one unit equally long on both axes."""
+    canvas = Canvas(2, width=900, height=360)
+    stages = [("As recorded", table.to_numpy(), ""), ("Standardised", scaled, ", as z")]
+    for axes, (title, points, unit) in zip(canvas.axes, stages, strict=True):
+        axes.plot(*points.T, "o", color=GREY, ms=3, mew=0, alpha=0.5, rasterized=True)
+        axes.set_aspect("equal", adjustable="datalim")
+        axes.set(xlabel=f"{table.columns[0]}{unit}", ylabel=f"{table.columns[1]}{unit}")
+        spreads = " and ".join(number(spread, 0) for spread in points.std(axis=0))
+        axes.set_title(f"{title}: σ = {spreads}", size=10)
+        axes.locator_params(nbins=5)
+    return canvas.drawing(". ".join(axes.get_title() for axes in canvas.axes) + ".")
 
 
 def draw_missing(table: pd.DataFrame, n_rows: int = 100) -> Picture:
@@ -33,14 +68,66 @@ def draw_missing(table: pd.DataFrame, n_rows: int = 100) -> Picture:
 
 def draw_timeline(before: Sequence[str], moment: str, after: Sequence[str]) -> Picture:
     """What is known before the moment of prediction, and what only after it."""
-    graph = new_diagram(ranksep="0.3")
-    graph.node("before", "\\n".join(["KNOWN BY THEN: may be used", *before]), fillcolor=FIT)
-    graph.node("moment", moment, penwidth="2.5", color=INK)
-    graph.node("after", "\\n".join(["KNOWN LATER: would leak", *after]), fillcolor=TEST)
-    graph.edges(pairwise(["before", "moment", "after"]))
-    return laid_out(
-        graph, f"Known first: {'; '.join(before)}. {moment}. Later: {'; '.join(after)}."
-    )
+    canvas = Canvas(width=720, height=330)
+    axes = canvas.axes[0]
+    sides = [
+        (-1, "Known by then: may be used", before, FIT),
+        (0, "Known later: leaks", after, TEST),
+    ]
+    for start, title, columns, fill in sides:
+        axes.fill_between([start, start + 1], 0.1, 0.86, color=fill, lw=0)
+        axes.text(start + 0.05, 0.75, title, weight="bold")
+        for name, level in zip(columns, np.linspace(0.62, 0.18, len(columns)), strict=True):
+            axes.text(start + 0.05, level, name)
+    axes.annotate("", (1, 0.1), (-1, 0.1), arrowprops={"arrowstyle": "-|>", "lw": 2, "color": INK})
+    axes.text(1, 0, "time", ha="right")
+    axes.plot([0, 0], [0.1, 0.89], "o-", color=INK, lw=2.5, markevery=[0])
+    axes.text(0, 0.92, moment, ha="center", weight="bold")
+    axes.set(xlim=(-1, 1), ylim=(0, 1))
+    axes.set_axis_off()
+    return canvas.drawing(f"Known first: {'; '.join(before)}. {moment}. Later: {'; '.join(after)}.")
+
+
+def draw_pipeline(pipeline: Any, row: pd.DataFrame) -> Picture:
+    """One row's values after each named step of lesson 14's fitted pipeline."""
+    paths = {name: (step, own) for name, step, own in pipeline["prepare"].transformers_}
+    (numbers, numeric), (words, categorical) = paths["numbers"], paths["words"]
+    filled, hot = numbers["fill"].transform(row[numeric])[0], words.transform(row[categorical])[0]
+    scaled, p = numbers.transform(row[numeric])[0], pipeline.predict_proba(row)[0, 1]
+    blocks = np.split(hot, np.cumsum([len(own) for own in words.categories_])[:-1])
+    bits = ["".join(f"{bit:.0f}" for bit in block) for block in blocks]
+    width = len(scaled) + len(hot)
+
+    graph = new_diagram(ranksep="0.2", nodesep="0.2")
+    graph.node("features", _step("features", "adds the made columns to the raw row"))
+    with graph.subgraph(name="cluster_prepare") as prepare:
+        prepare.attr(label="<<b>prepare</b>>", labeljust="l", style="rounded", color=GREY)
+        for path, fill in (("numbers", FIT), ("words", VALIDATE)):
+            values = row[paths[path][1]].iloc[0].map(_shown)
+            prepare.node(path, _step(path, f"takes {len(values)} columns", values), fillcolor=fill)
+        told = _step("fill", "imputes, and adds indicators", map(_shown, filled))
+        prepare.node("fill", told, fillcolor=FIT)
+        told = _step("scale", "standardises", [number(z, 1) for z in scaled])
+        prepare.node("scale", told, fillcolor=FIT)
+        prepare.node("hot", _step("", "one-hot encodes each", bits), fillcolor=VALIDATE)
+    told = f"gets {len(scaled)} + {len(hot)} = {width} columns, and says p = {number(p, 2)}"
+    graph.node("model", _step("model", told), penwidth="2.5", color=INK)
+    graph.edges(pairwise(["features", "numbers", "fill", "scale", "model"]))
+    graph.edges(pairwise(["features", "words", "hot", "model"]))
+    return laid_out(graph, f"A row takes two paths, numbers and words. The model {told}.")
+
+
+def _shown(value: Any) -> str:
+    return "NaN" if pd.isna(value) else str(value).removesuffix(".0")
+
+
+def _step(name: str, does: str, values: Iterable[str] = ()) -> str:
+    """A Graphviz label: a step's name and its job, over the values that it passes on."""
+    cells = [f'<td border="1" bgcolor="white">{escape(value)}</td>' for value in values]
+    title = f"<b>{name}</b>&nbsp; {does}" if name else does
+    rows = f'<tr><td colspan="{max(len(cells), 1)}">{title}</td></tr>'
+    rows += f"<tr>{''.join(cells)}</tr>" if cells else ""
+    return f'<<table border="0" cellspacing="0" cellpadding="3" color="{GREY}">{rows}</table>>'
 
 
 def draw_fit_and_transform() -> Picture:
@@ -98,11 +185,14 @@ def draw_gains(gains: Mapping[str, Floats], xlabel: str) -> Picture:
 def draw_learning_curves(curves: Mapping[str, tuple[Floats, Floats, Floats]]) -> Picture:
     """A panel for each result of scikit-learn's `learning_curve`, scored by AUC."""
     canvas = Canvas(len(curves), width=450 * len(curves), height=350)
-    lowest, said = min(held.mean(axis=1).min() for _, _, held in curves.values()), []
+    lowest, said = min(held.min() for _, _, held in curves.values()), []
     for axes, (name, (sizes, fitted, held)) in zip(canvas.axes, curves.items(), strict=True):
         own, new = fitted.mean(axis=1), held.mean(axis=1)
         axes.plot(sizes, own, "s--", color=GREY, label="on the fitting rows")
         axes.plot(sizes, new, "o-", color=GREEN, lw=2, label="on the validation fold")
+        for scores, colour in ((fitted, GREY), (held, GREEN)):
+            ends = scores.min(axis=1), scores.max(axis=1)
+            axes.fill_between(sizes, *ends, color=colour, alpha=0.15, lw=0)
         axes.set(xlabel="Fitting rows", ylabel="AUC", ylim=(lowest - 0.06, 1.01))
         axes.set_title(name, size=10)
         axes.legend(loc="lower right", frameon=False, fontsize=9)
