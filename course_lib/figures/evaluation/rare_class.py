@@ -60,7 +60,7 @@ def draw_smote(share: float = 0.25) -> Picture:
 def draw_operating_points(actual: Column, models: Mapping[str, tuple[Floats, float]]) -> Picture:
     """Up to five models' precision-recall curves, each marked at its own threshold."""
     canvas = Canvas(width=560, height=400)
-    axes, said, drawn = canvas.axes[0], [], set()
+    axes, said, drawn = canvas.axes[0], [], set[int]()
     for (name, (p, threshold)), (colour, marker, size) in zip(models.items(), _LOOKS, strict=False):
         curve = precision_recall_curve(actual, p)
         at, label = curve.step_at(threshold), f"{name} at {threshold:g}"
