@@ -42,7 +42,7 @@ def weighted_error(weights: Floats, wrong: Bools) -> float:
 
 def amount_of_say(error: float) -> float:
     """Step 3: the vote α."""
-    return math.log((1 - error) / error) / 2
+    return 0.5 * math.log((1 - error) / error)
 
 
 def scale_weights(weights: Floats, wrong: Bools, vote: float) -> Floats:

@@ -91,6 +91,7 @@ def _mathml(latex: str, displayed: bool) -> str:
 
     from latex2mathml.converter import convert_to_element
 
+    latex = latex.replace("{aligned}", "{split}")  # the converter knows only its other name
     math = convert_to_element(latex, display="block" if displayed else "inline")
     # The converter writes signs as entities in the text. Its own `convert` unescapes the whole
     # result to restore them, which would turn a "<" in a formula into markup.
@@ -110,6 +111,8 @@ def _style_for_chromium(math: Any) -> None:
         del underlined[-1]
         underlined.tag = "mrow"
         underlined.attrib = {"style": "border-bottom: 1px solid; padding-bottom: 0.15em"}
+    for cell in math.findall(".//mtd[@columnalign]"):
+        cell.set("style", f"text-align: -webkit-{cell.get('columnalign')}; padding: 0.2em 0")
     for letter in math.findall(".//*[@mathvariant='bold']"):
         letter.attrib |= {"mathvariant": "normal", "style": "font-weight: bold"}
 

@@ -61,6 +61,7 @@ def test_a_second_control_moves_and_puts_the_first_back(site, page):
 def test_an_answer_is_veiled_until_the_reader_chooses(site, page):
     page.goto((site / "notebooks/02-doubling.html").as_uri())
     expect(page.locator(".course-answer")).to_have_css("filter", "blur(14px)")
+    expect(page.locator(".course-answer")).to_contain_text("Four squares fit")
     page.get_by_text("It doubles").click()
     expect(page.locator(".course-answer")).to_have_css("filter", "none")
     expect(page.locator(".course-answer .course-output")).to_have_text("4")

@@ -69,3 +69,9 @@ def test_a_long_fraction_keeps_its_top_and_bottom_apart():
     assert top.text.endswith("value+1")
     assert bar["aria-label"] == "divided by"
     assert bottom.text.startswith("rows\xa0of")
+
+
+def test_aligned_lines_become_rows_and_show_no_ampersand():
+    html = fragment("$$\n" r"\begin{aligned} a &= b \\ &= c \end{aligned}" "\n$$")
+    assert html.count("<mtr>") == 2
+    assert "&" not in html

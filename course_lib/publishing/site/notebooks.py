@@ -19,6 +19,7 @@ Part = str | dict[str, Any]
 PAGE_BYTES = 4_000_000
 FEWEST_FRAMES = 12
 _SOURCE = re.compile(r"```python\n(?:(?!```).)*```\n?", re.DOTALL)
+_HEADING = re.compile(r"^#+ (.*)", re.MULTILINE)
 _SUMMARY = re.compile(r"(?<=<summary>).*?(?=</summary>)")
 TEMPLATES = Environment(
     loader=PackageLoader("course_lib.publishing.site"),
@@ -54,19 +55,19 @@ def _parts(notebook: Any) -> Iterator[Part]:
     for veiled, run in groupby(cells, _is_veiled):
         yield from [_raw('<div class="course-answer">')] * veiled
         for cell in run:
-            yield from _cell(cell)
+            yield from _cell(cell, veiled)
         yield from [_raw("</div>")] * veiled
 
 
 def _is_veiled(cell: Any) -> bool:
-    # A heading starts a section of the page, which cannot lie inside the veil.
-    heading = cell.cell_type == "markdown" and re.search(r"^#+ ", cell.source, re.MULTILINE)
-    return "answer" in cell.metadata.get("tags", []) and not heading
+    return "answer" in cell.metadata.get("tags", [])
 
 
-def _cell(cell: Any) -> Iterator[Part]:
+def _cell(cell: Any, veiled: bool) -> Iterator[Part]:
     if cell.cell_type == "markdown":
-        yield _SUMMARY.sub(_summary, cell.source)
+        # A true heading starts a section of the page, which cannot lie inside the veil.
+        text = _HEADING.sub(r"```{rubric} \1\n```", cell.source) if veiled else cell.source
+        yield _SUMMARY.sub(_summary, text)
     elif cell.cell_type == "code" and cell.source.strip():
         yield fenced(cell.source, "python")
         for output in cell.outputs:

@@ -53,6 +53,7 @@ def small_course(root):
     doubling = [
         new_markdown_cell("# Doubling a side"),
         new_markdown_cell(PREDICTION),
+        new_markdown_cell("## Four squares fit", metadata={"tags": ["answer"]}),
         new_code_cell("print(2**2)", metadata={"tags": ["answer"]}),
         new_markdown_cell("Now drag the corner.", metadata={"tags": ["live"]}),
     ]

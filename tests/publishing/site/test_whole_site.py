@@ -40,7 +40,7 @@ def check_lessons(site):
         assert len({frame.decode_contents() for frame in frames}) > 1, lesson.name
         pictures = {path.parent / image["src"] for image in page.select("article img[src]")}
         assert sum(file.stat().st_size for file in {path, *pictures}) < 4_200_000, lesson.name
-        unknown = [tag.text for tag in page.select("mi, mo") if re.match(r"\\[a-z]", tag.text)]
+        unknown = [tag.text for tag in page.select("mi, mo") if re.match(r"\\[a-z]|&", tag.text)]
         assert unknown == [], lesson.name
 
 
