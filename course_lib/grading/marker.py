@@ -17,7 +17,7 @@ from course_lib.labs import Sheet, Value, Written
 from course_lib.labs.compare import normal
 from course_lib.labs.identity import Identity, identify
 from course_lib.labs.json_values import pack
-from course_lib.labs.keys import key_files, unsealed
+from course_lib.labs.keys import key_files, rehearsed, unsealed
 from course_lib.labs.literals import shown
 from course_lib.labs.problem import Problem
 from course_lib.labs.questions import Question
@@ -77,7 +77,7 @@ def definition(lab: str) -> Definition:
 
 def sample_sheet(lab: str) -> Sheet:
     """The placeholder's sheet. A missing or broken key is refused here, before any marking."""
-    return unsealed(definition(lab).sheet(""), lab)
+    return rehearsed(definition(lab), lab)
 
 
 def lecturers_files(lab: str) -> list[Path]:

@@ -20,6 +20,7 @@ COLOURS = {
     Status.NOT_ATTEMPTED: "#8c8c8c",
     Status.WRITTEN: "#0072B2",
     Status.SEALED: "#0072B2",
+    Status.FRAGILE: "#E69F00",
 }
 
 NO_ID = (
@@ -86,6 +87,12 @@ def _wording(verdict: Verdict) -> tuple[str, str, str]:
             return headline, f"{plural(len(verdict.detail.split()), 'word')}; up to {marks}.", ""
         case Status.SEALED:
             return headline, f"It is sealed: only marking says if it is right. Up to {marks}.", ""
+        case Status.FRAGILE:
+            warning = (
+                "Marking calls it on other data. If it fails there too, it earns nothing, so mend "
+                f'it. For a hint, run lab.hint("{verdict.name}").'
+            )
+            return headline, f"{verdict.message} {warning}", verdict.detail
         case Status.WRONG if verdict.mistake in ("", "error"):
             hint = f'For a hint, run lab.hint("{verdict.name}").'
             return headline, f"{verdict.message} {hint}".strip(), verdict.detail
@@ -109,7 +116,7 @@ def summary(sheet: Sheet, verdicts: Sequence[Verdict], student: str, once_right:
     pairs = list(zip(sheet.questions, verdicts, strict=True))
     rows = []
     for question, verdict in pairs:
-        is_unknown = verdict.status in (Status.WRITTEN, Status.SEALED)
+        is_unknown = verdict.status in (Status.WRITTEN, Status.SEALED, Status.FRAGILE)
         earned = "?" if is_unknown else trimmed(verdict.earned)
         marks = f"{earned} of {trimmed(verdict.marks)}"
         rows.append([Markdown(f"`{question.name}`"), question.kind, verdict.status, marks])
@@ -124,6 +131,8 @@ def summary(sheet: Sheet, verdicts: Sequence[Verdict], student: str, once_right:
     note.say(f"**{earned} of {plural(automatic, 'automatic mark')} so far.**{rest}")
     if open_ := [f"`{v.name}`" for v in verdicts if v.status is Status.NOT_ATTEMPTED]:
         note.say(f"Not attempted: {', '.join(open_)}.")
+    if fragile := [f"`{v.name}`" for v in verdicts if v.status is Status.FRAGILE]:
+        note.say(f"Failed a trial, and may fail in marking: {', '.join(fragile)}. Run `lab.check`.")
     if lost := [v.name for v in verdicts if v.name in once_right and v.status is not Status.RIGHT]:
         note.say(
             f"Right when you checked, but not now: `{'`, `'.join(lost)}`. Does a later cell use "

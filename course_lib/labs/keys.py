@@ -12,7 +12,7 @@ from typing import Any
 
 from course_lib.errors import CourseError
 from course_lib.labs.sealed import Sealed
-from course_lib.labs.sheet import Sheet, find_lab, with_table
+from course_lib.labs.sheet import Definition, Sheet, blaming, find_lab, with_table
 
 COURSE_KEYS = Path(__file__).resolve().parents[2] / "notebooks" / "solutions"
 
@@ -22,6 +22,13 @@ def key_files(lab: str) -> list[Path]:
     if lab.endswith(".py"):
         return with_table(Path(lab).with_name(f"key_{Path(lab).name.removeprefix('lab_')}"))
     return with_table(COURSE_KEYS / f"key_{find_lab(lab).name.replace('-', '_')}.py")
+
+
+def rehearsed(definition: Definition, lab: str) -> Sheet:
+    """The placeholder's sheet, unsealed. A broken definition or key is refused here."""
+    with blaming(f"The definition {lab}"):
+        sheet = definition.sheet("")
+    return unsealed(sheet, lab)
 
 
 def unsealed(sheet: Sheet, lab: str) -> Sheet:
@@ -47,7 +54,8 @@ def unsealed(sheet: Sheet, lab: str) -> Sheet:
 
     def opened(question: Sealed) -> Sealed:
         rule = function(question.name)
-        calls = function(f"{question.name}_calls")(data) if question.calls else ()
+        with blaming(f"The key {path}"):
+            calls = function(f"{question.name}_calls")(data) if question.calls else ()
         return replace(question, calls=calls, rule=lambda answer: rule(answer, data))
 
     return sheet.with_items([opened(q) if isinstance(q, Sealed) else q for q in sheet.items])
@@ -57,8 +65,6 @@ def unsealed(sheet: Sheet, lab: str) -> Sheet:
 def _run(path: Path, contents: tuple[bytes, ...]) -> dict[str, Any]:
     """Not imported, which would leave a compiled copy of the key in `__pycache__`."""
     key: dict[str, Any] = {"__file__": str(path), "__name__": __name__}
-    try:
+    with blaming(f"The key {path}"):
         exec(compile(contents[0], path, "exec"), key)
-    except Exception as error:
-        raise CourseError(f"The key {path} stops with an error; mend it: {error}") from error
     return key

@@ -47,15 +47,17 @@ class Sealed(Question):
         return None
 
     def _judge_results(self, results: list[Reply], calls: list[tuple[Any, ...]]) -> Verdict:
+        # Without the key these are not the calls that marking makes, so they decide no mark.
+        failed = Status.FRAGILE if self.calls and self.rule is None else Status.WRONG
         if errors := [str(result["error"])[:400] for result in results if "error" in result]:
-            return self._verdict(Status.WRONG, "It stops with an error.", errors[0], "error")
+            return self._verdict(failed, "It stops with an error.", errors[0], "error")
         given = [restore(result.get("value")) for result in results]
         if any(leaf is ... for leaf in leaves(given)):
             return self._verdict(Status.NOT_ATTEMPTED, "It still gives ...")
         try:
             read = [self.form(value, *call) for value, call in zip(given, calls, strict=True)]
         except FormError as error:
-            return self._verdict(Status.WRONG, f"Its form is not right. {error}", mistake="form")
+            return self._verdict(failed, f"Its form is not right. {error}", mistake="form")
         if self.rule is None:
             return self._verdict(Status.SEALED)
         share, reason, *doubt = self.rule(read if self.calls else read[0])

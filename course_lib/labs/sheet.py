@@ -3,7 +3,8 @@
 import pkgutil
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
@@ -83,7 +84,7 @@ class Definition:
 def lab_names() -> list[str]:
     """The labs that come with the course."""
     modules = pkgutil.iter_modules(import_module(DEFINITIONS).__path__)
-    return sorted(_lab_name(module.name) for module in modules if module.name.startswith("lab_"))
+    return sorted(lab_name(module.name) for module in modules if module.name.startswith("lab_"))
 
 
 def find_lab(lab: str | Path, folder: Path | None = None) -> Definition:
@@ -97,11 +98,27 @@ def find_lab(lab: str | Path, folder: Path | None = None) -> Definition:
     if name in lab_names():
         module = import_module(f"{DEFINITIONS}.lab_{name.replace('-', '_')}")
         return Definition(name, module.build)
-    own = {_lab_name(path.stem): path for path in sorted(folder.glob("lab_*.py"))} if folder else {}
+    own = definitions_in(folder) if folder else {}
     if name not in own:
         mend = " A lecturer's own lab needs its lab_<name>.py file in the same folder."
         raise CourseError(f"{unknown_name('lab', lab, [*lab_names(), *own])}{mend}")
     return _load(own[name])
+
+
+def definitions_in(folder: Path) -> dict[str, Path]:
+    """A lecturer's own definitions, by the names of their labs."""
+    return {lab_name(path.stem): path for path in sorted(folder.glob("lab_*.py"))}
+
+
+@contextmanager
+def blaming(file: str) -> Iterator[None]:
+    """Runs a lecturer's code, and turns its failure into a refusal that names the file."""
+    try:
+        yield
+    except CourseError:
+        raise
+    except Exception as error:
+        raise CourseError(f"{file} stops with an error; mend it: {error}") from error
 
 
 def with_table(code: Path) -> list[Path]:
@@ -111,7 +128,7 @@ def with_table(code: Path) -> list[Path]:
 
 
 def _load(path: Path) -> Definition:
-    name = _lab_name(path.stem)
+    name = lab_name(path.stem)
     if not path.is_file():
         raise CourseError(f"There is no file {path}; give the path of the lab's definition.")
     if name in lab_names():
@@ -119,14 +136,15 @@ def _load(path: Path) -> Definition:
     spec = spec_from_file_location(f"{DEFINITIONS}.{path.stem}", path)
     assert spec and spec.loader  # as they are for every .py file
     module = sys.modules[spec.name] = module_from_spec(spec)
-    spec.loader.exec_module(module)
+    with blaming(f"The definition {path}"):
+        spec.loader.exec_module(module)
     build = getattr(module, "build", None)
     if not callable(build):
         raise CourseError(f"{path.name} defines no lab; give it a function build(stream).")
     return Definition(name, build)
 
 
-def _lab_name(module: str) -> str:
+def lab_name(module: str) -> str:
     return module.removeprefix("lab_").lower().replace("_", "-")
 
 

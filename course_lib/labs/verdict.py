@@ -11,6 +11,7 @@ class Status(StrEnum):
     NOT_ATTEMPTED = "not attempted"
     WRITTEN = "for the lecturer to mark"
     SEALED = "right form"
+    FRAGILE = "failed a trial"  # a sealed function, which marking calls on other arguments
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The students' zip: the library, the lessons, and the labs without their solutions."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import chdir
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +12,8 @@ import nbformat
 
 from course_lib.errors import CourseError, listed
 from course_lib.labs.copies import read_notebook
-from course_lib.labs.sheet import lab_names, with_table
+from course_lib.labs.keys import rehearsed
+from course_lib.labs.sheet import definitions_in, find_lab, lab_name, lab_names, with_table
 from course_lib.publishing import colab
 from course_lib.publishing.lessons import LIBRARY, students_notebooks
 from course_lib.publishing.public import NUMBERED, copy_of, lab_of, marker_in, read_lesson
@@ -108,28 +110,56 @@ def _add_own_lab(contents: Contents, master: Path) -> None:
     copy, name = copy_of(master), f"labs/{master.name}"
     if not (lab := lab_of(copy)):
         raise CourseError(f'{master} names no lab; give it a cell with Lab("name", student=...).')
+    own, meant = definitions_in(master.parent), lab_name(master.stem)
+    if meant in own and lab != meant:
+        raise CourseError(
+            f'{master} opens Lab("{lab}"), so students would not get {own[meant].name}; '
+            f'change that to Lab("{meant}").'
+        )
     if name in contents.notebooks and (name in contents.beside or lab != master.stem):
         raise CourseError(f"The handout already has a {name}; rename {master}.")
     contents.notebooks[name], contents.beside[name] = copy, {}
     if lab in lab_names():
+        contents.notes.append(f"{master.name} opens the course's lab {lab}, with its data.")
         return
     wanted = f"lab_{lab.replace('-', '_')}.py"
-    found = [
-        p for p in master.parent.glob("lab_*.py") if p.name.lower().replace("-", "_") == wanted
-    ]
-    if not found:
+    if lab not in own:
         raise CourseError(f"{master} needs its definition {wanted}; put the two in one folder.")
-    text = found[0].read_text(encoding="utf-8-sig")
+    text = _text(own[lab])
     if marker := marker_in(text):
         raise CourseError(
-            f"Students get {found[0]} whole, and it has {marker!r}; move its solutions to the "
+            f"Students get {own[lab]} whole, and it has {marker!r}; move its solutions to the "
             "master."
         )
     if any(files.get(wanted, text) != text for files in contents.beside.values()):
         raise CourseError(f"Two different definitions are called {wanted}; rename one lab.")
     contents.beside[name] = {wanted: text}
-    for table in with_table(found[0])[1:]:
-        contents.beside[name][table.name] = table.read_text(encoding="utf-8-sig")
+    for table in with_table(own[lab])[1:]:
+        contents.beside[name][Path(wanted).with_suffix(".csv").name] = _text(table)
+    rehearsed(find_lab(own[lab]), str(own[lab]))
+    _open_as_a_student(lab, contents.beside[name])
+
+
+def _text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise CourseError(
+            f"{path} is not UTF-8 text; save it as that (in Excel, as 'CSV UTF-8')."
+        ) from error
+
+
+def _open_as_a_student(lab: str, files: dict[str, str]) -> None:
+    with TemporaryDirectory() as folder, chdir(folder):
+        for name, text in files.items():
+            Path(name).write_text(text, encoding="utf-8")
+        try:
+            find_lab(lab, Path.cwd()).sheet("")
+        except Exception as error:
+            raise CourseError(
+                f"Students get only {listed(files)}, and the lab fails with no more: {error} "
+                "Let the definition read no file but the CSV file of its own name."
+            ) from error
 
 
 def _sources(notebook: Any) -> list[str]:

@@ -53,9 +53,7 @@ def test_a_lab_with_a_key(folder, kernel, marks):
 
 @pytest.mark.slow
 def test_the_project_on_a_table_with_words_and_missing_values(folder, course):
-    table = datasets.heart_disease()
-    table["heart disease"] = (table["heart disease"] == "yes").astype(int)
-    table.to_csv("pumps.csv", index=False)
+    datasets.heart_disease().to_csv("pumps.csv", index=False, sep=";", decimal=",")
     runpy.run_path("split.py")
     shutil.copy(NOTEBOOKS / "solutions" / "key_16_project.py", "key_pumps.py")
     notebook = master("16-project")

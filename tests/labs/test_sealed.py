@@ -38,9 +38,9 @@ def test_the_check_and_the_summary_give_no_marks():
         ("bug", [...], Status.NOT_ATTEMPTED, ""),
         ("bug", "maybe", Status.WRONG, "Give one of 'yes', 'no', not 'maybe'."),
         ("guess", lambda *_: ..., Status.NOT_ATTEMPTED, ""),
-        ("guess", lambda *_: None, Status.WRONG, "Give a list"),
-        ("guess", lambda *_: ["no"], Status.WRONG, "Give 2 values, not 1"),
-        ("guess", lambda *_: 1 / 0, Status.WRONG, "ZeroDivisionError"),
+        ("guess", lambda *_: None, Status.FRAGILE, "Give a list"),
+        ("guess", lambda *_: ["no"], Status.FRAGILE, "Give 2 values, not 1"),
+        ("guess", lambda *_: 1 / 0, Status.FRAGILE, "ZeroDivisionError"),
         ("guess", ["no", "no"], Status.WRONG, "should be a function"),
     ],
 )

@@ -1,36 +1,40 @@
 """The project: an open brief with costs, a model that is scored on hidden rows, and a report."""
 
-from functools import cache, partial
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from course_lib import datasets
-from course_lib.errors import CourseError
+from course_lib.errors import check_number
 from course_lib.evaluation.costs import row_costs, standard_error
 from course_lib.frozen import Stream
 from course_lib.labs import Experiment, Function, Mistake, Sealed, Sheet, Written, forms
 from course_lib.labs.problem import draw_problem
 from course_lib.labs.problems.costs import COUNTED, SWAPPED
+from course_lib.labs.project_tables import ZERO_AND_ONE, students_table
 
 DECISIONS = forms.each_row(forms.one_of(0, 1))
 
 
 def build(stream: Stream) -> Sheet:
-    return project(stream, _jobs(), false_alarm=1, miss=5)
+    return project(stream, datasets.path("compute_jobs"), false_alarm=1, miss=5)
 
 
-@cache
-def _jobs() -> pd.DataFrame:
-    return pd.read_csv(datasets.path("compute_jobs"))
-
-
-def project(stream: Stream, table: pd.DataFrame, false_alarm: float, miss: float) -> Sheet:
-    """The project on any table whose last column holds the class, as 0 and 1."""
+def project(
+    stream: Stream,
+    table: Path | pd.DataFrame,
+    false_alarm: float,
+    miss: float,
+    positive: object = 1,
+) -> Sheet:
+    """The project on any table whose last column holds two classes. `positive` becomes 1."""
+    check_number("false_alarm", false_alarm, above=True)
+    check_number("miss", miss, above=True)
+    table, classes = students_table(table, positive)
     y = table.iloc[:, -1]
-    if set(y) != {0, 1}:
-        raise CourseError(f"The last column, {y.name!r}, is the class; write it as 0 and 1.")
 
     def without_a_model(*costs: float) -> list[float]:
         return [row_costs(y, always, *costs).mean() for always in (0, 1)]
@@ -43,7 +47,8 @@ def project(stream: Stream, table: pd.DataFrame, false_alarm: float, miss: float
     calls = [(table.iloc[:20, :-1],)]
     decide = Sealed(
         "decide", marks=6, form=DECISIONS, calls=calls,
-        hints=["Keep every step of preparation inside the pipeline, so that it takes raw rows.",
+        hints=["Keep every step of preparation inside the pipeline, so that it takes raw rows. "
+               "`pd.get_dummies(rows)` makes columns only for the values that those rows hold.",
                "`predict` usually takes the threshold 0.5, which knows nothing of the costs."],
     )  # fmt: skip
     promise = Sealed(
@@ -51,7 +56,9 @@ def project(stream: Stream, table: pd.DataFrame, false_alarm: float, miss: float
         hints="A model's cost on the rows that it was fitted on is too low.",
     )  # fmt: skip
     by_hand = draw_problem("costs", stream).asking(cost_at_half=0.5, break_even=0.5)
-    data = {"table": table, "costs": {"false_alarm": false_alarm, "miss": miss}}
+    data: dict[str, Any] = {"table": table, "costs": {"false_alarm": false_alarm, "miss": miss}}
+    if classes != ZERO_AND_ONE:
+        data["classes"] = classes
     questions = [*FUNCTIONS, no_model, decide, promise, *WRITTEN]
     return Sheet("The project", [by_hand, *questions], data, patience=4)
 

@@ -24,8 +24,10 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 
 from course_lib import CourseError, datasets
 from course_lib.frozen import Stream
+from course_lib.labs import feedback
 from course_lib.labs.definitions.lab_16_project import project
 from course_lib.labs.keys import key_files
+from course_lib.labs.sheet import find_lab
 from tests.labs.helpers import IDS, sheet_of
 
 LAB = "16-project"
@@ -127,6 +129,17 @@ def test_students_get_neither_a_hidden_row_nor_a_hidden_class():
         assert [list(rows) for (rows,) in question.calls] == [list(X)]
 
 
-def test_the_class_must_be_zeros_and_ones():
-    with pytest.raises(CourseError, match="'day', is the class; write it as 0 and 1"):
+def test_a_function_that_fails_only_on_a_few_rows_is_warned_of_but_not_marked_down():
+    forest = at_break_even(RandomForestClassifier(random_state=0)).fit(pd.get_dummies(X), y)
+    answers = {"decide": lambda rows: forest.predict(pd.get_dummies(rows))}
+    sheet = find_lab(LAB).sheet(IDS[0])
+    checks = [sheet.check(question.name, answers) for question in sheet.questions]
+    said = repr(feedback.checked([sheet.check("decide", answers)]))
+    assert said.startswith("decide: failed a trial. It stops with an error. Marking calls it on")
+    assert "? of 6" in repr(feedback.summary(sheet, checks, IDS[0], set()))
+    assert marks(answers["decide"], 0)[0] == 6
+
+
+def test_the_last_column_must_hold_two_classes():
+    with pytest.raises(CourseError, match=r"'day', is the class\. It holds 'Fri', .* two values"):
         project(Stream(1), X, false_alarm=1, miss=5)
