@@ -33,7 +33,7 @@ def _(model: LogisticRegression) -> Picture:
 
 
 class ProbabilityMap:
-    """Rows over shaded probabilities, with the boundaries and the lines where p = 0.9."""
+    """Rows over shaded probabilities, with the boundaries and the lines where a class has 0.9."""
 
     SURE = 0.9
 
@@ -41,7 +41,9 @@ class ProbabilityMap:
         """`key` is the corner for the lines' legend, such as "lower right"."""
         self.regions = outline(Regions(canvas, axes, X, y, resolution=140))
         self.boundary = moving_line(canvas, axes, color=INK, lw=1.8, label="boundary")
-        self.sure = moving_line(canvas, axes, color=INK, lw=1, ls="--", label=f"p = {self.SURE}")
+        self.sure = moving_line(
+            canvas, axes, color=INK, lw=1, ls="--", label=f"{self.SURE:.0%} sure"
+        )
         look: Any = {"fontsize": 8.5, "handlelength": 1.4, "borderpad": 0.3, "labelspacing": 0.2}
         lines = [self.boundary, self.sure]
         names = [str(line.get_label()) for line in lines]
@@ -78,7 +80,7 @@ def draw_penalties(X: Table, y: Column, C: Mapping[str, float]) -> Picture:
     """A panel for each named value of C, with a logistic regression on the same two attributes."""
     canvas = Canvas(len(C), width=460 * len(C), height=400)
     for axes, value in zip(canvas.axes, C.values(), strict=True):
-        panel = ProbabilityMap(canvas, axes, X, y, "upper right")
+        panel = ProbabilityMap(canvas, axes, X, y, "lower left")
         panel.show(LogisticRegression(C=value).fit(panel.regions.points, y))
     return _titled(canvas, list(C))
 
