@@ -173,7 +173,7 @@ def draw_gains(gains: Mapping[str, Floats], xlabel: str) -> Picture:
     axes.set(xlabel=xlabel, ylim=(len(gains) - 0.5, -0.5))
     axes.locator_params(axis="x", nbins=5)
     canvas.figure.legend(
-        [folds, mean], ["one fold", "mean"], loc="outside upper right", ncols=2, frameon=False
+        [folds, mean], ["one fold", "mean"], loc="outside upper right", ncols=2, frameon=True
     )
     said = (
         f"{name} gains {number(own.mean())}, and wins {(own > 0).sum()} of {len(own)} folds"
