@@ -14,9 +14,9 @@ from course_lib.figures.palette import ACCENT, GREEN, GREY, INK, PALE, PINK, YEL
 from course_lib.picture import Picture
 from course_lib.trees import SLIQ, SPRINT
 from course_lib.trees.attribute_lists import ListTree, Pass, Reading
+from course_lib.worked.classes import class_order
 from course_lib.worked.text import cell, number, trimmed
 from course_lib.worked.trees.lists import cut_text, name, row_labels
-from course_lib.worked.trees.pieces import class_order
 
 MOST_ROWS, MOST_CLASSES = 14, 3
 LINE, TOP = 27, 62

@@ -12,9 +12,9 @@ from course_lib.picture import Picture
 from course_lib.trees import CHAID
 from course_lib.trees.chaid import ChiTrial, Group
 from course_lib.trees.chi_square import p_value
+from course_lib.worked.classes import class_order
 from course_lib.worked.text import number, plural, trimmed
 from course_lib.worked.trees.chaid import p_text
-from course_lib.worked.trees.pieces import class_order
 
 MOST_VALUES = 12
 

@@ -10,8 +10,9 @@ from course_lib.figures.trees import class_bar, small
 from course_lib.picture import Picture
 from course_lib.trees.by_hand import Made, Offer
 from course_lib.trees.node import condition
+from course_lib.worked.classes import class_order
 from course_lib.worked.text import number, plural
-from course_lib.worked.trees.pieces import brief, brief_key, class_order
+from course_lib.worked.trees.pieces import brief, brief_key
 
 WIDTH = 216
 LETTER = 7

@@ -14,8 +14,8 @@ from course_lib.trees import ID3, Node
 from course_lib.trees.by_hand import Builder, own_choice
 from course_lib.trees.impurity import average_information, entropy, shares
 from course_lib.trees.model import TreeClassifier
+from course_lib.worked.classes import class_order
 from course_lib.worked.text import number, plural
-from course_lib.worked.trees.pieces import class_order
 
 GAP = "&#160;" * 3
 """Keeps a branch's label off its line."""

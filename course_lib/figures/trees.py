@@ -15,6 +15,7 @@ from course_lib.picture import Picture
 from course_lib.trees.impurity import entropy, gini, information_gain
 from course_lib.trees.model import TreeModel
 from course_lib.trees.node import Condition, Node
+from course_lib.worked.classes import class_key, class_order, counted
 from course_lib.worked.text import number, plural, trimmed
 
 MOST_ACROSS = 10
@@ -86,7 +87,7 @@ def draw_tree(
         graph.attr(label=note)
     heading = [f"<b>{wrapped(title, 40)}</b>"] if title else []
     if _keyed(root, measure):
-        heading.append(small(wrapped(" / ".join(map(str, root.tree.classes)), 40)))
+        heading.append(small(wrapped(class_key(root.tree.classes), 40)))
     if heading:
         label = "<br/>".join([*heading, small(note)] if note else heading)
         graph.attr(label=f"<{label}>", labelloc="t", fontsize="16", fontcolor=INK)
@@ -148,7 +149,7 @@ def _box(
         f"<b>{wrapped(opening + ('?' if waiting else _title(node)), 20 if measure else 14)}</b>"
     ]
     if classes and node.weight:
-        order = _order(node)
+        order = class_order(node.tree.classes)
         rows.append(class_bar(node.counts[order], [colours[at] for at in order]))
     lines = [*_counts(node, measure), *_sums(node, measure, waiting), *["more below"] * cut_short]
     rows += [small(wrapped(line, 16)) for line in lines]
@@ -180,12 +181,6 @@ def _title(node: Node) -> str:
     return str(node.prediction) if len(node.tree.classes) else f"{node.prediction:.4g}"
 
 
-def _order(node: Node) -> list[int]:
-    from course_lib.worked.trees.pieces import class_order  # which draws trees itself
-
-    return class_order(node.tree.classes)
-
-
 def _keyed(node: Node, measure: str | None) -> bool:
     """Sums make a node tall, so three or four classes are then named once, above the tree."""
     return measure is not None and 2 < len(node.tree.classes) <= MOST_CLASSES_NAMED
@@ -211,11 +206,10 @@ def _counts(node: Node, measure: str | None) -> list[str]:
     counts, classes = node.counts, node.tree.classes
     if _keyed(node, measure):
         return [" / ".join(trimmed(count, 2) for count in counts)]
-    present = [at for at in _order(node) if counts[at]]
+    present = [at for at in class_order(classes) if counts[at]]
     if not len(classes) or not 0 < len(present) <= MOST_CLASSES_NAMED:
         return [plural(node.weight, "row")]
-    numbered = classes.dtype.kind in "iuf"  # "3 1" would not read as three rows of class 1
-    parts = [f"{trimmed(counts[at], 2)} {'of ' * numbered}{classes[at]}" for at in present]
+    parts = [counted(counts[at], classes[at], classes) for at in present]
     return [", ".join(parts)] if len(", ".join(parts)) <= 16 else parts
 
 

@@ -181,7 +181,8 @@ def condition(schema: Schema, split: Split, branch: int) -> Condition:
     """What one branch of a split asks."""
     attribute, missing = schema.attributes[split.attribute], split.missing == branch
     if attribute.categories is not None:
-        categories = tuple(attribute.categories[code] for code in split.groups[branch])
+        codes = (*split.groups, ())[branch]  # missing values may have a last branch to themselves
+        categories = tuple(attribute.categories[code] for code in codes)
         return Condition(attribute.name, categories, missing=missing)
     if branch > len(split.cuts):
         return Condition(attribute.name, (), missing=missing)

@@ -88,3 +88,14 @@ def test_the_keyboard_moves_and_removes_a_cut(penguins):
     assert cut == pytest.approx(low + 0.52 * (high - low), abs=1)
     hand.keys(FLIPPER, "Delete")
     assert n_leaves(penguins) == 1
+
+
+@pytest.mark.parametrize("n_cuts", [2, 4])
+def test_carts_tree_is_legible_in_a_comparison(penguins, n_cuts):
+    hand = Hand(penguins)
+    hand.click("Start again")
+    for label in ["Let CART choose"] * n_cuts + ["Compare"]:
+        hand.click(label)
+    drawing = penguins.explorers.locator("img.course-picture")
+    scale = "i => Math.min(i.width / i.naturalWidth, i.height / i.naturalHeight)"
+    assert 16 * drawing.evaluate(scale) > 11.5  # its smallest text, in pixels

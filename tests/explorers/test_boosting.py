@@ -57,6 +57,41 @@ def test_a_stump_that_ends_boosting_is_explained(X, y, rounds, words):
     assert len(explorer.work.value) == 1
 
 
+def test_a_double_click_does_not_spend_a_round_on_the_same_cut():
+    explorer = ensembles.AdaBoostExplorer()
+    for _ in range(3):
+        press(explorer, "Accept this stump")
+    assert len(explorer.work.value) == 2
+    assert "ε = 0.500, which is no better than guessing" in str(explorer.error)
+
+
+def test_a_stump_with_almost_no_vote_is_refused():
+    # At x1 = 100.5 each side has one row to spare: ε = 100/202, and α = ½ ln(102/100) < 0.01.
+    X = [[row, row % 2] for row in range(202)]
+    explorer = ensembles.AdaBoostExplorer(X, list("ab" * 101))
+    press(explorer, "Accept this stump")
+    assert "ε = 0.495, this stump is hardly better than guessing" in str(explorer.error)
+    assert len(explorer.work.value) == 1
+
+
+def test_a_cut_on_residuals_is_accepted_until_it_has_nothing_left_to_give():
+    explorer = ensembles.ResidualExplorer()
+    for _ in range(8):
+        press(explorer, "Accept this stump")
+    # Each fall is a quarter of the last: 16.8, 4.2, 1.05, 0.26, 0.066, and then too little.
+    assert len(explorer.work.value) == 5 + 1
+    assert "already close to 0 on both sides" in str(explorer.error)
+
+
+def test_getting_every_row_right_is_announced():
+    explorer = ensembles.AdaBoostExplorer()
+    fourth, fifth = list(explorer.work.stages.values())[-2:]
+    assert explorer.move(cuts=fourth).caption.startswith("Round 4.")
+    assert explorer.move(cuts=fifth).caption.startswith("**With this stump, you get every training")
+    press(explorer, "Accept this stump")
+    assert explorer.current.caption.startswith("**Your accepted stumps get every training row")
+
+
 def test_a_table_with_three_classes_and_a_missing_value():
     X = [[1, 1], [2, np.nan], [3, 2], [4, 4], [5, 3], [6, 6]]
     explorer = ensembles.AdaBoostExplorer(X, list("aabbcc"))

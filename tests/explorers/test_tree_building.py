@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from sklearn.tree import DecisionTreeClassifier
 
 from course_lib import CourseError, datasets, draw
@@ -134,6 +135,28 @@ def test_an_awkward_table_is_built_on_and_compared(kind, table):
     compared = explorer.move(tree=explorer.work.value._replace(compared=True))
     assert "| Your tree |" in compared.caption
     assert not re.search(r"\b(nan|undefined)\b", compared.caption)
+
+
+@pytest.mark.parametrize("more", [{}, {"B": [1, 2, 3, 4]}, {"B": [0.5, 1.5, 2.5, 3.5]}])
+def test_a_card_shows_where_missing_values_go(more):
+    table = pd.DataFrame({"A": ["y", "n", None, "y"], **more, "cls": list("pqpq")})
+    assert "missing" in ID3Explorer(table).current.panels[0].svg
+
+
+def test_a_numbered_class_is_not_mistaken_for_a_count():
+    explorer = ID3Explorer(pd.DataFrame({"A": list("aab"), "y": [1, 1, 0]}))
+    cards, tree, _ = explorer.current.panels
+    assert "Counts: class 1 / class 0" in cards.svg
+    assert tree.text.startswith("1 (2 of class 1, 1 of class 0,")
+
+
+def test_no_drag_has_to_draw_a_whole_figure(monkeypatch):
+    explorer, drawn = ThresholdExplorer(), []
+    monkeypatch.setattr(Figure, "draw", lambda figure, _: drawn.append(figure))
+    touch(explorer, f"The root: {FLIPPER}", "drag", (200.4, 0))
+    touch(explorer, None, at=(180, 40))
+    touch(explorer, f"flipper length (mm) ≤ 200.5: {BILL}", "drag", (0, 45))
+    assert not drawn
 
 
 def test_a_card_spells_out_long_values():

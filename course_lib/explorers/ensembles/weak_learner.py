@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from course_lib import datasets
 from course_lib.encoding import Column, Table
 from course_lib.ensembles import AdaBoost, GradientBoostingRegressor
+from course_lib.ensembles.adaboost import weighted_error
 from course_lib.ensembles.turns import AdaBoostTurn, Cut, ResidualTurn
 from course_lib.errors import CourseError
 from course_lib.explorers.base import Frame
@@ -30,6 +31,9 @@ Cuts = tuple[Cut, ...]
 AnyTurn = TypeVar("AnyTurn", AdaBoostTurn, ResidualTurn)
 
 GRIPS = "Upright cut", "Level cut"
+LEAST_VOTE = 0.01
+LEAST_FALL = 0.05
+"""A smaller fall in the mean squared error is lost in the caption's rounding."""
 
 
 class _WeakLearner(HandsOn, Generic[AnyTurn]):
@@ -78,7 +82,14 @@ class _WeakLearner(HandsOn, Generic[AnyTurn]):
     def _obstacle(self, cuts: Cuts) -> str | None:
         """Why no round can follow the last of these cuts."""
         last = f"Round {self.most} is the last. Press Undo, or Start again."
-        return last if len(cuts) >= self.most else None
+        if len(cuts) >= self.most:
+            return last
+        # The algorithm's own stump is always allowed, however little it helps.
+        return None if cuts[-1] == self.turn(cuts[:-1]).best_cut else self._waste(cuts)
+
+    def _waste(self, cuts: Cuts) -> str | None:
+        """Why the last of these cuts would waste its round."""
+        raise NotImplementedError
 
     def _turn(self, done: Cuts) -> AnyTurn:
         return self.turn(done[:-1]).accepting(done[-1]) if done else self.first
@@ -135,6 +146,34 @@ class AdaBoostExplorer(_WeakLearner[AdaBoostTurn]):
             return "This stump is no better than guessing, and gets no vote. Try another cut."
         return super()._obstacle(cuts)
 
+    def _waste(self, cuts: Cuts) -> str | None:
+        *earlier, one = self.turn(cuts).done
+        if earlier and cuts[-1] == cuts[-2]:
+            again = weighted_error(one.weights, earlier[-1].wrong)
+            return (
+                "You have just accepted a stump with this cut. Its mistakes have grown heavier, so "
+                f"that stump now has ε = {number(again)}, which is no better than guessing. "
+                "(The ε below is lower if one side has changed its class.) This is how AdaBoost "
+                "makes each stump differ from the last. Move the cut."
+            )
+        if one.vote < LEAST_VOTE:
+            return (
+                f"With ε = {number(one.error)}, this stump is hardly better than guessing. Its "
+                f"vote, α = {number(one.vote)}, would change almost nothing. Try another cut."
+            )
+        return None
+
+    def _success(self, cuts: Cuts) -> str:
+        """An opening for the caption, once no training row is wrong."""
+        training = self.model.training_
+        for stumps, words in (
+            (cuts[:-1], "Your accepted stumps get"),
+            (cuts, "With this stump, you get"),
+        ):
+            if stumps and (self.turn(stumps).model._predict_codes(training.X) == training.y).all():
+                return f"**{words} every training row right.** "
+        return ""
+
     def frame(self, cuts: Cuts) -> Frame:
         turn, cut = self.turn(cuts[:-1]), cuts[-1]
         after = self.turn(cuts)
@@ -145,7 +184,7 @@ class AdaBoostExplorer(_WeakLearner[AdaBoostTurn]):
         missed = after.model._predict_codes(self.together.points) != self.together.codes
         self.missed.set_data(*self.together.points[missed].T)
         yours, lowest = turn.candidates[cut], turn.candidates[turn.best_cut]
-        words = (
+        words = self._success(cuts) + (
             f"Round {len(cuts)}. Your stump is wrong on {plural(one.wrong.sum(), 'row')}: "
             f"ε = **{number(one.error)}** (Gini {number(yours.impurity)}), so α = "
             f"{number(one.vote)}. The best by Gini has ε = **{number(best.error)}** (Gini "
@@ -173,6 +212,16 @@ class ResidualExplorer(_WeakLearner[ResidualTurn]):
         first = GradientBoostingRegressor(1, 0.5, max_depth=1).fit(cars.X, cars.y).round(1)
         how = "Drag the diamond to place the cut, and then accept your stump."
         super().__init__(ResidualTurn(first), left, 30, [1, 2, 3], how)
+
+    def _waste(self, cuts: Cuts) -> str | None:
+        """Unlike in AdaBoost, the same cut can help twice: only η of its stump was added."""
+        one = self.turn(cuts).done[-1]
+        if one.loss_before - one.loss_after >= LEAST_FALL:
+            return None
+        return (
+            "The mean residual is already close to 0 on both sides of this cut, so this stump "
+            "would change almost nothing. Try another cut."
+        )
 
     def frame(self, cuts: Cuts) -> Frame:
         turn, cut, line = self.turn(cuts[:-1]), cuts[-1], self.cars.line

@@ -7,6 +7,7 @@ import pandas as pd
 
 from course_lib.errors import CourseError
 from course_lib.evaluation import train_test_split
+from course_lib.explorers.base import Frame
 from course_lib.explorers.hands_on import HandsOn, Work
 from course_lib.explorers.surface import Surface, on_nodes
 from course_lib.figures.trees import MEASURES, MOST_PATH_LEVELS, draw_tree
@@ -22,6 +23,8 @@ from course_lib.worked.trees.pieces import asked, majority, mix, place
 LIMITS = {"rows": 20_000, "attributes": 200, "classes": 50}
 LEAST_TO_HOLD_OUT = 40
 MOST_TERMS = 4
+LEGIBLE = 0.75
+"""The share of a drawing's own size at which its smallest text is 12 pixels high."""
 
 Rows = tuple[Any, Any]
 """X and y."""
@@ -141,6 +144,17 @@ class _Building(HandsOn):
     def _rivals_tree(self, root: Node) -> Picture:
         rival = self._rival(root)
         return draw_tree(rival.root_, measure=self.measure, title=self._rivals_name(rival))
+
+    def _show(self, frame: Frame) -> None:
+        """The algorithm's tree keeps a legible size: the others give way, or it goes below them."""
+        super()._show(frame)
+        rival, layout = frame.panels[-1], self._panels[-1].layout
+        with layout.hold_sync():
+            if self.work.value.compared and isinstance(rival, Picture):
+                layout.min_width = layout.max_width = f"min({LEGIBLE * rival.width:.0f}px, 100%)"
+                layout.max_height = "none"
+            else:
+                layout.min_width = layout.max_width = layout.max_height = None
 
     def _words(self, nodes: dict[Place, Node], draft: Draft) -> str:
         return self._scores(draft, nodes[()]) if draft.compared else self._verdict(nodes[draft.at])

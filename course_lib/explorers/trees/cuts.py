@@ -58,6 +58,8 @@ class ThresholdExplorer(_Building):
         limits = zip(model.schema_.names, self.plane.whole.get_points().T, strict=True)
         self.sweeps = [Sweep(name, ends, "gini", len(model.classes_)) for name, ends in limits]
         super().__init__(model, validation, HOW)
+        for j, sweep in enumerate(self.sweeps):  # a first picture is too slow for a drag
+            sweep.picture(self.builder.root.sweep(j), model.root_.impurity, 0)
 
     def _examples(self) -> dict[str, Draft]:
         builder, best = self.builder, self.builder.continued((), 1)

@@ -12,6 +12,7 @@ from course_lib.figures.trees import draw_tree
 from course_lib.models import Training
 from course_lib.trees.model import TreeModel
 from course_lib.trees.node import Condition, Node
+from course_lib.worked.classes import class_headings, class_key, class_order, counted
 from course_lib.worked.solution import Solution
 from course_lib.worked.text import bold, frac, md, number, plural, series, trimmed
 
@@ -55,28 +56,12 @@ def place(node: Node) -> str:
     return ", ".join(tests if len(tests) <= 4 else ["…", *tests[-3:]]) or "The root"
 
 
-def class_order(classes: Labels) -> list[int]:
-    """The classes' positions in the order to write them: P before N, as lectures do."""
-    return [1, 0] if _is_yes_no(classes) else list(range(len(classes)))
-
-
-def class_headings(classes: Labels) -> list[str]:
-    if _is_yes_no(classes):
-        return [f"P ({classes[1]})", f"N ({classes[0]})"]
-    return [str(label) for label in classes]
-
-
-def _is_yes_no(classes: Labels) -> bool:
-    return len(classes) == 2 and str(classes[1]).casefold() in {"yes", "y", "true", "1", "positive"}
-
-
 def mix(counts: Floats, classes: Labels, most: int = Room.classes) -> str:
     """Counts in Markdown: "9 Yes and 5 No"."""
     present = [at for at in class_order(classes) if counts[at] or len(classes) == 2]
     if len(present) > most:
         return f"of {len(present)} classes"
-    between = " of class " if classes.dtype.kind in "iuf" else " "
-    return series([f"{trimmed(counts[at], 2)}{between}{md(classes[at])}" for at in present])
+    return series([counted(counts[at], md(classes[at]), classes) for at in present])
 
 
 def rows_table(solution: Solution, training: Training, rows: Ints, names: Sequence[str]) -> None:
@@ -178,7 +163,7 @@ def brief(counts: Floats, classes: Labels) -> str:
 def brief_key(classes: Labels) -> str:
     if not 0 < len(classes) <= Room.classes:
         return "rows"
-    return " / ".join(map(str, classes[class_order(classes)]))
+    return class_key(classes)
 
 
 def shortened(solution: Solution, most: int, total: int, things: str) -> None:
