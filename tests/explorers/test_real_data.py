@@ -64,7 +64,7 @@ def test_a_groups_threshold_moves_its_rates_alone():
     assert bold(explorer.current) == [100, 67, 50]
     frame = explorer.move(threshold=0.1)
     assert bold(frame) == [50, 100, 0]
-    assert re.findall(r"and (\d+)%", frame.caption) == ["100", "67", "50"]
+    assert re.findall(r"(\d+)% and", frame.caption) == ["100", "67", "50"]
 
 
 def test_the_pipeline_diagram_follows_one_row():

@@ -169,7 +169,7 @@ class GroupExplorer(Explorer):
         self.point.set_data([rates[2]], [rates[0]])
         pairs = zip(MEASURES, rates, self.others, strict=True)
         said = (
-            f"{name.lower()} **{percent(own)}** and {percent(other)}" for name, own, other in pairs
+            f"{name.lower()} {percent(other)} and **{percent(own)}**" for name, own, other in pairs
         )
-        caption = f"Older and younger: {'; '.join(said)}."
+        caption = f"Younger and older: {'; '.join(said)}."
         return Frame([self.canvas.picture("Two groups' ROC curves and three rates.")], caption)
