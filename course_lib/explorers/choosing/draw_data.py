@@ -116,7 +116,7 @@ class DrawDataExplorer(HandsOn):
         return fitted, {name: model.score(validation, codes) for name, model in fitted.items()}
 
     def _verdicts(self, accuracies: Mapping[str, float], n_points: int) -> str:
-        lines = [f"Each model's accuracy is measured on the {n_points} validation points."]
+        lines = [f"Accuracy is on {n_points} validation points."]
         if self.challenges:
             short = f" Paint at least {FEWEST_POINTS}." if n_points < FEWEST_POINTS else ""
             lines[0] += f"{short} A win needs a lead of {100 * LEAD:.0f} percentage points."
