@@ -13,6 +13,7 @@ from course_lib.trees.error_pruning import MARGIN, Verdict
 from course_lib.trees.node import Node
 from course_lib.trees.skeleton import Step
 from course_lib.worked import Solution, explain
+from course_lib.worked.classes import class_order
 from course_lib.worked.text import Markdown, bold, cell, frac, md, number, plural, tex, trimmed
 from course_lib.worked.trees import pieces
 from course_lib.worked.trees.id3 import set_entropy
@@ -98,7 +99,7 @@ def _ratio(solution: Solution, trial: RatioTrial, node: Node, classes: Labels, r
             "and is scaled by their share. In the split information, the missing values are one "
             "more branch."
         )
-        known = trial.branches.sum(axis=0)[pieces.class_order(classes)]
+        known = trial.branches.sum(axis=0)[class_order(classes)]
         solution.formula(
             *pieces.entropy_lines(r"H(\text{known})", known, trial.entropy, room.classes)
         )

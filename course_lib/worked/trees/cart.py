@@ -13,6 +13,7 @@ from course_lib.trees.cart import BinaryTree
 from course_lib.trees.node import Node
 from course_lib.trees.presorted.search import MOST_TO_TRY
 from course_lib.worked import Solution, explain
+from course_lib.worked.classes import class_order
 from course_lib.worked.text import Markdown, bold, cell, frac, md, number, plural, series, trimmed
 from course_lib.worked.trees import pieces
 from course_lib.worked.trees.pieces import ENDLESS, Room, asked, brief, brief_key, mix, place
@@ -163,7 +164,7 @@ def _impurity(
     name, training = f"{SYMBOLS[model.criterion]}({part})", model.training_
     if len(training.classes):
         lines = pieces.gini_lines if model.criterion == "gini" else pieces.entropy_lines
-        return lines(name, counts[pieces.class_order(training.classes)], result, room.classes)
+        return lines(name, counts[class_order(training.classes)], result, room.classes)
     outcomes, n = training.y[rows], trimmed(counts.sum())
     weights = None if training.weights is None else training.weights[rows]
     digits = _digits(model)

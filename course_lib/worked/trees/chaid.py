@@ -13,6 +13,7 @@ from course_lib.models import Training
 from course_lib.trees.chaid import CHAID, ChiTrial, MergeRound, PairTest
 from course_lib.trees.skeleton import Step
 from course_lib.worked import Solution, explain
+from course_lib.worked.classes import class_headings, class_order
 from course_lib.worked.text import bold, cell, frac, md, number, plural, trimmed
 from course_lib.worked.trees import pieces
 from course_lib.worked.trees.pieces import ENDLESS, Room, mix, place
@@ -149,12 +150,12 @@ def decision(trial: ChiTrial, stage: MergeRound, alpha: float) -> str:
 
 def final_test(solution: Solution, trial: ChiTrial, classes: Labels, room: Room) -> None:
     """The test of the groups that merging has left."""
-    order, groups = pieces.class_order(classes), trial.rounds[-1].groups
+    order, groups = class_order(classes), trial.rounds[-1].groups
     observed, expected = trial.group_counts[:, order], trial.expected[:, order]
     terms = [r"\sum \frac{(O - E)^2}{E}"]
     if len(classes) <= room.classes and len(groups) <= room.values:
         solution.table(
-            ["O (and E)", *pieces.class_headings(classes)],
+            ["O (and E)", *class_headings(classes)],
             (
                 [
                     trial.condition(group).text,

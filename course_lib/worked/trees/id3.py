@@ -11,6 +11,7 @@ from course_lib.models import Training
 from course_lib.trees.id3 import ID3, GainTrial
 from course_lib.trees.skeleton import Step
 from course_lib.worked import Solution, explain
+from course_lib.worked.classes import class_order
 from course_lib.worked.text import bold, md, number, plural, tex
 from course_lib.worked.trees import pieces
 from course_lib.worked.trees.pieces import ENDLESS, Room, mix, place
@@ -67,7 +68,7 @@ def _decision_node(
 def set_entropy(solution: Solution, step: Step[Any], classes: Labels, room: Room) -> None:
     node = step.node
     solution.say(f"{plural(node.weight, 'row')}: {mix(node.counts, classes, room.classes)}.")
-    counts = node.counts[pieces.class_order(classes)]
+    counts = node.counts[class_order(classes)]
     solution.formula(*pieces.entropy_lines("H(S)", counts, node.impurity, room.classes))
 
 
@@ -82,7 +83,7 @@ def _mixed_entropies(solution: Solution, trial: GainTrial, classes: Labels, room
     for value, counts, entropy in lines[: room.values]:
         if entropy > TIE:
             name = f"H({tex('?' if value is None else value)})"
-            ordered = counts[pieces.class_order(classes)]
+            ordered = counts[class_order(classes)]
             solution.formula(*pieces.entropy_lines(name, ordered, entropy, room.classes))
 
 

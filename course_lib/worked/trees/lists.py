@@ -14,6 +14,7 @@ from course_lib.trees.node import Node
 from course_lib.trees.sliq import SLIQ
 from course_lib.trees.sprint import SPRINT
 from course_lib.worked import Solution, explain
+from course_lib.worked.classes import class_order
 from course_lib.worked.text import Markdown, bold, cell, md, number, plural, series, trimmed
 from course_lib.worked.trees import pieces
 from course_lib.worked.trees.pieces import ENDLESS, Room, asked, brief, brief_key, mix, place
@@ -177,7 +178,7 @@ def _choice(solution: Solution, sweep: Pass, node: Node, room: Room) -> None:
     )
     for child in node.children:
         label, counts = rf"\text{{Gini}}(\text{{{name(child.id)}}})", child.counts
-        ordered = counts[pieces.class_order(classes)]
+        ordered = counts[class_order(classes)]
         solution.formula(*pieces.gini_lines(label, ordered, child.impurity, room.classes))
     sizes, ginis = np.array([(child.weight, child.impurity) for child in node.children]).T
     solution.formula(

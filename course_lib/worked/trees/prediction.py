@@ -8,6 +8,7 @@ from course_lib.models import Classifier, Regressor
 from course_lib.trees.model import TreeModel
 from course_lib.trees.node import Node
 from course_lib.worked import Solution, explain
+from course_lib.worked.classes import class_order
 from course_lib.worked.text import Markdown, bold, cell, frac, md, number, plural, tex, trimmed
 from course_lib.worked.trees import pieces
 from course_lib.worked.trees.pieces import ENDLESS, Room
@@ -63,7 +64,7 @@ def _at_one_node(solution: Solution, node: Node) -> Solution:
     if node.weight:
         rows = plural(node.weight, "training row")
         solution.say(f"This node holds {rows}: {pieces.mix(counts, classes)}.")
-        present = [at for at in pieces.class_order(classes) if counts[at]]
+        present = [at for at in class_order(classes) if counts[at]]
         for at in sorted(present, key=lambda at: -counts[at])[: Room.classes]:
             share = frac(trimmed(counts[at], 2), trimmed(node.weight, 2))
             solution.formula(f"P({tex(classes[at])}) = {share} = {number(node.probabilities[at])}")
