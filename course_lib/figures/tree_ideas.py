@@ -55,9 +55,10 @@ def draw_rows(model: ID3, depth: int) -> Picture:
         for code in class_order(training.classes):
             own = [str(names[row]) for row in site.rows.positions if training.y[row] == code]
             if own:
-                text = small(wrapped(f"{training.classes[code]}: {', '.join(own)}", 24))
+                text = small(wrapped(f"{training.classes[code]}: rows {', '.join(own)}", 22))
                 lines.append(f'<tr><td bgcolor="{tint(styles[code].colour, 0.4)}">{text}</td></tr>')
-        table = f'<table border="0"><tr><td><b>{wrapped(title, 20)}</b></td></tr>{"".join(lines)}'
+        table = f'<table border="0" cellpadding="5"><tr><td><b>{wrapped(title, 20)}</b></td></tr>'
+        table += "".join(lines)
         style = "dashed" if waiting else "rounded" if node.is_leaf else "solid"
         graph.node(str(node.id), f"<{table}</table>>", style=style, margin="0.03")
         for asked, child in node.branches:
@@ -112,7 +113,7 @@ def draw_one_hot_tree(pipeline: Any) -> Picture:
         lines = [
             f"<b>{wrapped(str(title), 20)}</b>",
             class_bar(counts[order], [colours[code] for code in order]),
-            small(wrapped(", ".join(f"{counts[code]:.0f} {classes[code]}" for code in order), 20)),
+            *(small(wrapped(f"{counts[code]:.0f} {classes[code]}", 20)) for code in order),
         ]
         cells = "".join(f"<tr><td>{line}</td></tr>" for line in lines)
         graph.node(

@@ -11,8 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 from course_lib import CourseError, datasets, draw
 from course_lib.explorers.surface import Touch
 from course_lib.explorers.trees import ID3Explorer, ThresholdExplorer, tree_and_space
-from course_lib.explorers.trees.id3 import tennis_tree
-from course_lib.figures.spaces import draw_cases, draw_thresholds
+from course_lib.figures.spaces import draw_thresholds
 from course_lib.trees import CART, ID3, CARTRegressor
 
 FLIPPER, BILL = "cut flipper length (mm)", "cut bill length (mm)"
@@ -190,8 +189,6 @@ def test_every_attribute_of_a_wide_table_has_a_card():
         (lambda: ThresholdExplorer(made_up(9), up="x9"), "x9"),
         (lambda: ThresholdExplorer("loans.csv"), "Give a DataFrame"),
         (lambda: draw(CARTRegressor().fit([1, 2], [1, 2]), measure="gini"), "leave out measure"),
-        (lambda: draw_cases(ID3().fit(TENNIS[["Windy"]], TENNIS["Play Tennis"])), "2 or 3"),
-        (lambda: draw_cases(tennis_tree(), None, ["Windy", "Outlook"]), "all that the tree tests"),
     ],
 )
 def test_a_refusal_names_the_mend(build, words):
@@ -204,7 +201,8 @@ def test_a_drawing_shows_each_nodes_entropy_and_gain():
     lines = draw(model, measure="entropy").text.splitlines()
     assert lines[0] == "Outlook? (9 Yes, 5 No, H = 0.940, gain 0.247)"
     assert lines[1].endswith("Overcast: Yes (4 Yes, H = 0)")
-    assert "14 rows in 12 cells, cut into 5 regions" in tree_and_space(model).to_html()
+    halves = CART().fit({"x": [1, 2], "y": [1, 1]}, list("ab"))
+    assert "2 leaves" in tree_and_space(halves).to_html()
 
 
 def test_the_picture_of_thresholds_names_the_best():

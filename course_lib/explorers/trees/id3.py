@@ -1,7 +1,5 @@
 """Entropy and information gain."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.patches import Polygon
 
@@ -9,11 +7,11 @@ from course_lib import datasets
 from course_lib.errors import CourseError
 from course_lib.explorers.base import Explorer, Frame
 from course_lib.explorers.controls import choice, slider
-from course_lib.figures.canvas import Canvas
+from course_lib.figures.canvas import Canvas, broken, moving_line
 from course_lib.figures.palette import ACCENT, GREY, INK, PALE, class_styles
 from course_lib.trees import ID3, entropy
 from course_lib.worked import Solution
-from course_lib.worked.text import bold, number
+from course_lib.worked.text import bold, number, trimmed
 from course_lib.worked.trees import id3 as worked
 from course_lib.worked.trees.pieces import Room, entropy_lines
 
@@ -80,42 +78,53 @@ class GainExplorer(Explorer):
         self.classes, self.entropy = model.classes_, root.node.impurity
         self.trials = {trial.attribute: trial for trial in root.trials}
 
-        self.canvas = Canvas(width=620, height=350)
+        self.canvas = Canvas(width=620, height=380)
         axes, moving = self.canvas.axes[0], self.canvas.moving
+        room = range(ON_A_SLIDE.values)
         highest = max(trial.entropies.max() for trial in root.trials)
-        axes.set(xlim=(0, 1.2), ylim=(0, 1.08 * max(highest, 0.1)), ylabel="entropy (bits)")
+        axes.set(xlim=(0, 1.3), ylim=(0, 1.14 * max(highest, 0.1)), ylabel="entropy (bits)")
         axes.set_xticks([])
-        axes.set_xlabel("branches, each as wide as its share of the rows", labelpad=18)
-        axes.spines["bottom"].set_bounds(0, 1)
-        self.bars = moving(axes.add_patch(Polygon([[0, 0]], fc=PALE, ec=GREY)))
+        axes.set_xlabel("branches, each as wide as its share of the rows", labelpad=32)
+        axes.spines["bottom"].set_visible(False)
+        self.bars = moving(axes.add_patch(Polygon([[0, 0]], fc=PALE, lw=0)))
+        self.tops = moving_line(self.canvas, axes, color=GREY, lw=4, clip_on=False)
+        self.tops.set_solid_capstyle("butt")
+        self.heights = [moving(axes.text(0, 0, "", ha="center")) for _ in room]
         moving(axes.plot([0, 1.04], [self.entropy] * 2, color=INK, lw=2)[0])
-        on_line: Any = {"ha": "left", "va": "center", "bbox": {"fc": "white", "ec": GREY, "pad": 2}}
-        moving(axes.text(0.03, self.entropy, "H(S)", **on_line))
+        moving(axes.text(1.05, self.entropy, "H(S)", va="bottom"))
         self.average = moving(axes.plot([], [], "--", color=INK, lw=2)[0])
         self.gap = moving(axes.plot([], [], color=ACCENT, lw=7, solid_capstyle="butt")[0])
-        self.average_label = moving(axes.text(0.15, 0, "I(A)", **on_line))
-        self.gap_label = moving(axes.text(1.05, 0, "gain", va="center", color=ACCENT))
+        self.average_label = moving(axes.text(1.05, 0, "I(A)", va="top"))
+        self.gap_label = moving(axes.text(1.17, 0, "gain", va="center", color=ACCENT))
         under = {"ha": "center", "va": "top", "transform": axes.get_xaxis_transform()}
-        self.labels = [moving(axes.text(0, -0.02, "", **under)) for _ in range(ON_A_SLIDE.values)]  # type: ignore[arg-type]
+        self.labels = [moving(axes.text(0, -0.03, "", **under)) for _ in room]  # type: ignore[arg-type]
         super().__init__(attribute=choice("attribute A", self.trials.keys()))
 
     def frame(self, attribute: str) -> Frame:
         trial = self.trials[attribute]
         widths = trial.counts.sum(axis=1) / trial.counts.sum()
         right = widths.cumsum()
-        left, tops = right - widths, trial.entropies
+        gap = np.minimum(0.008, widths / 4)
+        left, right, tops = right - widths + gap, right - gap, trial.entropies
+        self.tops.set_data(*broken(np.stack([np.c_[left, tops], np.c_[right, tops]], axis=1)))
         corners = [np.c_[left, left, right, right], np.c_[0 * tops, tops, tops, 0 * tops]]
         self.bars.set_xy(np.column_stack([corner.ravel() for corner in corners]))  # type: ignore[attr-defined]
         widest = np.argsort(-widths)
-        for label in self.labels:
+        for label in (*self.labels, *self.heights):
             label.set_text("")
-        for label, at in zip(self.labels, widest, strict=False):
-            label.set_x(left[at] + widths[at] / 2)
-            label.set_text(_fitted(trial.values[at], letters=int(widths[at] * 44)))
+        for label, height, at in zip(self.labels, self.heights, widest, strict=False):
+            middle, letters = (left[at] + right[at]) / 2, int(widths[at] * 44)
+            label.set(x=middle, text=_fitted(trial.values[at], letters))
+            share = f"{trimmed(trial.counts[at].sum())}/{trimmed(trial.counts.sum())}"
+            if len(share) < letters:
+                label.set_text(f"{label.get_text()}\n{share}")
+                height.set(position=(middle, _clear_of(self.entropy, tops[at])))
+                height.set_text(trimmed(tops[at]))
         average = trial.average_information
         self.average.set_data([0, 1.04], [average] * 2)
         self.average_label.set_y(average)
-        self.gap_label.set_y((average + self.entropy) / 2)
+        roomy = trial.gain > 0.08 * self.canvas.axes[0].get_ylim()[1]
+        self.gap_label.set_position((1.05 if roomy else 1.17, (average + self.entropy) / 2))
         self.gap.set_data([1.02] * 2, [average, self.entropy])
 
         sums = Solution()
@@ -125,6 +134,11 @@ class GainExplorer(Explorer):
         alt = f"A bar for each value of {attribute}, as high as its entropy."
         caption = f"Asking about {bold(attribute)} gains **{number(trial.gain)}** bits."
         return Frame([self.canvas.picture(alt), sums], caption)
+
+
+def _clear_of(line: float, top: float) -> float:
+    """The height of a label over a bar, so that the line does not run through it."""
+    return (line if top < line < top + 0.1 else top) + 0.03
 
 
 def _digits_that_subtract(a: float, b: float) -> int:
