@@ -55,7 +55,7 @@ def draw_rows(model: ID3, depth: int) -> Picture:
         for code in class_order(training.classes):
             own = [str(names[row]) for row in site.rows.positions if training.y[row] == code]
             if own:
-                text = small(wrapped(f"{training.classes[code]}: rows {', '.join(own)}", 22))
+                text = small(wrapped(f"{training.classes[code]}: rows {', '.join(own)}", 24))
                 lines.append(f'<tr><td bgcolor="{tint(styles[code].colour, 0.4)}">{text}</td></tr>')
         table = f'<table border="0" cellpadding="5"><tr><td><b>{wrapped(title, 20)}</b></td></tr>'
         table += "".join(lines)
@@ -99,7 +99,7 @@ def draw_one_hot_tree(pipeline: Any) -> Picture:
     attributes = zip(encoder.feature_names_in_, encoder.categories_, strict=True)
     columns = [(name, value, values) for name, values in attributes for value in values]
     colours, order = [style.colour for style in class_styles(classes)], class_order(classes)
-    graph = new_diagram(nodesep="0.12", ranksep="0.2", splines="line", ordering="out")
+    graph = new_diagram(nodesep="0.2", ranksep="0.2", splines="line", ordering="out")
     for at in range(tree.node_count):
         counts = np.round(shares(tree.value[at, 0]) * tree.n_node_samples[at])
         if tree.children_left[at] < 0:

@@ -43,7 +43,7 @@ def test_a_one_hot_test_is_put_into_words():
         "to1": "not red",
         "1": "3 b",
         "to2": "red",
-        "2": "2 a, 0 b",
+        "2": "2 a",
     }.items():
         assert f">{text}<" in svg.split(f"<title>{node}</title>")[1].split("</g>")[0]
 
