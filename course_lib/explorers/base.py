@@ -18,7 +18,7 @@ from course_lib.explorers.controls import Control, shown_value
 from course_lib.picture import Picture
 from course_lib.worked import pages
 from course_lib.worked.solution import Solution
-from course_lib.worked.text import md
+from course_lib.worked.text import Markdown, md
 
 Panel = Picture | Solution
 
@@ -35,15 +35,18 @@ class Frame:
 
     panels: Sequence[Panel]
     caption: str = ""
+    in_a_row: bool = False
+    """Whether its panels, all pictures, stay side by side in a stored notebook."""
 
     def to_solution(self) -> Solution:
-        """The frame from top to bottom, for a reader without a kernel."""
+        """The frame for a reader without a kernel: from top to bottom, unless `in_a_row`."""
+        parts = [Solution().picture(p) if isinstance(p, Picture) else p for p in self.panels]
+        if self.in_a_row:
+            cells = [Markdown(part.to_markdown(images=True).strip()) for part in parts]
+            parts = [Solution().table(cells, [])]
         still = Solution()
-        for panel in self.panels:
-            if isinstance(panel, Picture):
-                still.picture(panel)
-            else:
-                still.extend(panel)
+        for part in parts:
+            still.extend(part)
         return still.say(self.caption) if self.caption else still
 
 

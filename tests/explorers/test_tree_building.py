@@ -209,3 +209,9 @@ def test_the_picture_of_thresholds_names_the_best():
     # At 2.5 the left side is pure, and the right has Gini 4/9 on three rows of five.
     picture = draw_thresholds(CART().fit({"x": [1, 2, 3, 4, 5]}, list("aabba")), "x")
     assert picture.alt.endswith("4 cuts. The lowest is 0.267, for x ≤ 2.5.")
+
+
+@pytest.mark.parametrize("kind", [ID3Explorer, ThresholdExplorer])
+def test_a_stored_builder_has_its_pictures_in_one_row(kind):
+    first_row = kind().still().to_fragment().partition("</tr>")[0]
+    assert first_row.count("<img") == 3

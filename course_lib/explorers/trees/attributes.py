@@ -73,7 +73,7 @@ class ID3Explorer(_Building):
         root, selected = nodes[()], nodes[tree.at]
         beside = self._rivals_tree(root) if tree.compared else self.boxes.picture(root, selected)
         panels = [self._cards(selected.record, tree.page), self._your_tree(nodes, tree), beside]
-        return Frame(panels, self._words(nodes, tree))
+        return Frame(panels, self._words(nodes, tree), in_a_row=True)
 
     def _cards(self, made: Made, page: int) -> Surface:
         offered, names = list(made.site.offers), self.model.schema_.names

@@ -111,7 +111,9 @@ class ThresholdExplorer(_Building):
         alt = f"The training rows, cut into {plural(root.tree.n_leaves, 'rectangle')}."
         plane = on_axes(self.canvas.picture(alt), self.canvas.axes[0], handles, open=True)
         beside = self._rivals_tree(root) if tree.compared else self._sweep(selected)
-        return Frame([plane, self._your_tree(nodes, tree), beside], self._words(nodes, tree))
+        return Frame(
+            [plane, self._your_tree(nodes, tree), beside], self._words(nodes, tree), in_a_row=True
+        )
 
     def _grips(self, nodes: dict[Place, Node], boxes: dict[Node, Bbox], at: Place) -> list[Handle]:
         """A ring on each cut, and an arrow at the selected region's edge for each new cut."""
