@@ -15,8 +15,8 @@ from course_lib.figures.palette import ACCENT, GREY, INK, class_styles, tint
 from course_lib.picture import Picture
 from course_lib.trees import ID3, Node
 from course_lib.trees.predict import descend
+from course_lib.worked.classes import class_order
 from course_lib.worked.text import plural
-from course_lib.worked.trees.pieces import class_order
 
 MOST_VALUES = 3
 MOST_ROWS = 20
