@@ -62,7 +62,7 @@ def draw_missing(table: pd.DataFrame, n_rows: int = 100) -> Picture:
     axes.hlines(range(1, len(names)), 0, holes.shape[1], color="white", lw=3)
     axes.set_yticks(np.arange(len(names)) + 0.5, names)
     axes.set(xlabel=f"The first {holes.shape[1]} rows", ylim=(len(names), 0), frame_on=False)
-    axes.set_title("Red marks a missing value", size=10)
+    axes.set_title("Each coloured bar is a missing value", size=10)
     return canvas.drawing(f"The share of each column that is missing: {', '.join(names)}.")
 
 
