@@ -7,7 +7,7 @@ from course_lib.explorers.trees import EntropyExplorer
 from tests.browser.driver import Notebook, call, sliders
 
 LESSON = "02-decision-trees.ipynb"
-EXPLORERS = 5
+EXPLORERS = 3
 
 
 @pytest.fixture(scope="module")
