@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser import driver
+from tests.browser.hand import Hand
 
 
 # Not for the session: while Playwright is open, its event loop gets in the way of other tests.
@@ -23,3 +24,10 @@ def folder(tmp_path_factory):
 def server(browser, folder):
     with driver.jupyterlab(folder) as address_and_token:
         yield address_and_token
+
+
+@pytest.fixture
+def notebook(shown):
+    """The hands-on explorer that a module's `shown` opens, back at its start."""
+    Hand(shown).click("Start again")
+    return shown

@@ -21,12 +21,6 @@ def shown(browser, server, folder):
         yield notebook
 
 
-@pytest.fixture
-def notebook(shown):
-    Hand(shown).click("Start again")
-    return shown
-
-
 def dots(notebook):
     return ask(notebook, "explorer.work.value")
 

@@ -17,12 +17,6 @@ def shown(browser, server, folder, request):
         yield notebook
 
 
-@pytest.fixture
-def notebook(shown):
-    Hand(shown).click("Start again")
-    return shown
-
-
 def words(notebook):
     return notebook.explorers.inner_text()
 

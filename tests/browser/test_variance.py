@@ -25,12 +25,6 @@ def shown(browser, server, folder):
         yield notebook
 
 
-@pytest.fixture
-def notebook(shown):
-    Hand(shown).click("Start again")
-    return shown
-
-
 def check(notebook, n_sets):
     """The page shows what the library's models give on that many training sets."""
     new = datasets.moons(2000, 0.3, seed=1)[["x1", "x2"]]
