@@ -1,6 +1,6 @@
 """Tables to learn from: six bundled with the course, and four made up on request.
 
-Each is a new DataFrame whose last column is the target. Three more come only as CSV files, which
+Each is a new DataFrame whose last column is the target. Four more come only as CSV files, which
 `path` finds. Nothing is downloaded.
 """
 

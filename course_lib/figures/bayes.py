@@ -15,6 +15,7 @@ from course_lib.figures.canvas import Canvas
 from course_lib.figures.linear import legend_above
 from course_lib.figures.palette import GREY, INK, class_styles
 from course_lib.worked.digits import exponential
+from course_lib.worked.text import shortened
 
 MOST_PANELS, MOST_CATEGORIES, MOST_WORDS = 9, 6, 12
 
@@ -148,4 +149,4 @@ def evidence_bars(
 
 def _short(value: object, most: int) -> str:
     text = "".join(c if c >= " " else " " for c in str(value))
-    return text if len(text) <= most else text[: most - 1] + "…"
+    return shortened(text, most)

@@ -14,7 +14,7 @@ from course_lib.figures.palette import ACCENT, INK, class_styles, tint
 from course_lib.models import Training
 from course_lib.picture import Picture
 from course_lib.trees.node import Node
-from course_lib.worked.text import plural
+from course_lib.worked.text import plural, shortened
 
 WIDTH, HEIGHT = 350, 360
 MOST_MARKS = 400
@@ -98,7 +98,7 @@ def _label(leaf: Node, box: Bbox) -> list[str]:
     texts = [node.condition.text for node in leaf.path if node.condition]
     if letters < 4 or not n_lines:
         return []
-    return [t if len(t) <= letters else t[: letters - 1] + "…" for t in texts[-n_lines:]]
+    return [shortened(text, letters) for text in texts[-n_lines:]]
 
 
 def _spread(n: int, box: Bbox, top: float) -> np.ndarray:

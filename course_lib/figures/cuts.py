@@ -9,7 +9,7 @@ from matplotlib.transforms import Bbox
 from course_lib.arrays import Floats
 from course_lib.figures.canvas import Canvas, broken, moving_line
 from course_lib.figures.palette import ACCENT, GREY, INK
-from course_lib.figures.regions import Regions
+from course_lib.figures.regions import Regions, points_of
 from course_lib.figures.trees import MEASURES
 from course_lib.models import Training
 from course_lib.picture import Picture
@@ -24,10 +24,9 @@ class Plane:
     """The training rows on `axes`, over the rectangles of a tree."""
 
     def __init__(self, canvas: Canvas, axes: Axes, training: Training) -> None:
-        columns = dict(zip(training.schema.names, training.X.T, strict=True))
         legend = len(training.classes) <= MOST_IN_LEGEND
-        labels, size = training.classes[training.y], 9 if len(training.y) <= FEW_ROWS else 5
-        self.regions = Regions(canvas, axes, columns, labels, legend=legend, size=size)
+        size = 9 if len(training.y) <= FEW_ROWS else 5
+        self.regions = Regions(canvas, axes, *points_of(training), legend=legend, size=size)
         self.whole = axes.viewLim.frozen()
         self.cuts = moving_line(canvas, axes, color=INK, lw=1.3, zorder=4)
 

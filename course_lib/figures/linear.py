@@ -14,9 +14,10 @@ from course_lib.errors import listed
 from course_lib.figures import Picture, draw
 from course_lib.figures.canvas import Canvas, broken, moving_line
 from course_lib.figures.palette import GREY, INK, class_styles
-from course_lib.figures.regions import Regions, draw_points, outline
+from course_lib.figures.regions import Regions, draw_points, outline, points_of
 from course_lib.linear import LogisticRegression
 from course_lib.worked.digits import significant
+from course_lib.worked.text import shortened
 
 MOST_BARS = 12
 
@@ -28,8 +29,7 @@ def _(model: LogisticRegression) -> Picture:
         return _weights(model)
     if len(names) == 1:
         return _curves(model)
-    columns = dict(zip(names, training.X.T, strict=True))
-    return draw_points(columns, training.classes[training.y], model)
+    return draw_points(*points_of(training), model)
 
 
 class ProbabilityMap:
@@ -165,7 +165,7 @@ def _weights(model: LogisticRegression) -> Picture:
             axes.barh(places + shift, bars, 0.8 / n_scores, color=style.colour, label=label)
     axes.axvline(0, color=INK, lw=0.8)
     axes.use_sticky_edges = False
-    axes.set_yticks(places, [name if len(name) <= 34 else name[:33] + "…" for name in names])
+    axes.set_yticks(places, [shortened(name, 34) for name in names])
     cut = (
         f"\n(the {MOST_BARS} largest of {effects.shape[1]})" if effects.shape[1] > MOST_BARS else ""
     )

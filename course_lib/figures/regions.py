@@ -10,12 +10,12 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.lines import Line2D
 from PIL import Image
 
-from course_lib.arrays import Floats, Ints
+from course_lib.arrays import Floats, Ints, Labels
 from course_lib.encoding import Column, Schema, Table, encode_labels
 from course_lib.errors import CourseError, listed
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.palette import INK, class_styles, tint
-from course_lib.models import Classifier
+from course_lib.models import Classifier, Training
 from course_lib.pairing import check_same_order
 from course_lib.picture import Picture
 
@@ -136,6 +136,11 @@ class Regions:
         strengths = np.linspace(0.06, 0.34, levels).tolist()
         tints = [tint(style.colour, strength) for style in self.styles for strength in strengths]
         self.wash.set_colours((winner * levels + level).reshape(self.shape), tints)
+
+
+def points_of(training: Training) -> tuple[dict[str, Floats], Labels]:
+    """A classifier's training rows, of numeric attributes, as X and y."""
+    return dict(zip(training.schema.names, training.X.T, strict=True)), training.classes[training.y]
 
 
 def outline(regions: Regions) -> Regions:

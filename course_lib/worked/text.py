@@ -85,6 +85,11 @@ def series(items: list[str], word: str = "and") -> str:
     return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def shortened(text: str, most: int) -> str:
+    """The text, or as much of it as fits in `most` letters with a closing ellipsis."""
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def cell(value: object) -> str:
     """A table's cell as Markdown: text as typed, a float trimmed, and a missing one as "?"."""
     if isinstance(value, Markdown):

@@ -11,7 +11,7 @@ from course_lib.figures.canvas import Canvas, broken, moving_line
 from course_lib.figures.palette import ACCENT, GREY, INK, PALE, class_styles
 from course_lib.trees import ID3, entropy
 from course_lib.worked import Solution
-from course_lib.worked.text import bold, number, trimmed
+from course_lib.worked.text import bold, number, shortened, trimmed
 from course_lib.worked.trees import id3 as worked
 from course_lib.worked.trees.pieces import Room, entropy_lines
 
@@ -149,4 +149,4 @@ def _digits_that_subtract(a: float, b: float) -> int:
 
 def _fitted(value: object, letters: int) -> str:
     text = "?" if value is None else str(value)
-    return text if len(text) <= letters else text[: letters - 1] + "…" if letters > 1 else ""
+    return shortened(text, letters) if letters > 1 or len(text) <= letters else ""

@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from course_lib.ensembles.adaboost import AdaBoost, Round
 from course_lib.errors import CourseError
 from course_lib.figures.canvas import Canvas
-from course_lib.figures.ensembles.moving import WeightedRegions, named_rows
+from course_lib.figures.ensembles.moving import WeightedRegions
 from course_lib.figures.palette import ACCENT, GREY, INK, class_styles, tint
-from course_lib.figures.regions import Regions, outline
+from course_lib.figures.regions import Regions, outline, points_of
 from course_lib.models import Classifier
 from course_lib.picture import Picture
 from course_lib.worked.text import number, series, trimmed
@@ -44,7 +44,7 @@ def draw_adaboost_rounds(model: AdaBoost) -> Picture:
 
 
 def _as_points(canvas: Canvas, model: AdaBoost) -> None:
-    X, y = named_rows(model)
+    X, y = points_of(model.training_)
     for axes, one in zip(canvas.axes, model.rounds_, strict=False):
         rows = WeightedRegions(canvas, axes, X, y, area=110, edge=INK, margin=0.14, legend=False)
         _paint(rows, one.member)
@@ -81,7 +81,7 @@ def _as_bars(canvas: Canvas, model: AdaBoost) -> None:
         axes.bar(x, one.weights, 0.7 * gap, color=colours)
         axes.plot(x[one.wrong], one.weights[one.wrong] + 0.05 * top, "x", c=INK, mew=2, ms=7)
         axes.set(ylim=(0, top), ylabel="weight")
-    axes, scores = canvas.axes[-1], model.decision_function(named_rows(model)[0])
+    axes, scores = canvas.axes[-1], model.decision_function(points_of(model.training_)[0])
     axes.bar(x, scores, 0.7 * gap, color=colours)
     axes.axhline(0, c=INK, lw=1)
     reach = 1.4 * np.abs(scores).max()

@@ -10,10 +10,9 @@ from course_lib.ensembles.gradient import Boosting, GradientBoostingRegressor
 from course_lib.figures import draw
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.ensembles.importances import IMPURITY, plot_bars, ranked
-from course_lib.figures.ensembles.moving import named_rows
 from course_lib.figures.ensembles.stages import LOOKS, draw_stages, plot_stages
 from course_lib.figures.palette import class_styles
-from course_lib.figures.regions import Regions
+from course_lib.figures.regions import Regions, points_of
 from course_lib.picture import Picture
 
 
@@ -39,7 +38,7 @@ def draw_ensemble(model: Ensemble, row: Table = None) -> Picture:
     canvas = Canvas(2, width=960, height=380)
     left, right = canvas.axes
     if mapped and isinstance(model, EnsembleClassifier):
-        regions = Regions(canvas, left, *named_rows(model))
+        regions = Regions(canvas, left, *points_of(model.training_))
         regions.shade(model._predict_proba(regions.grid))
         words = f"The regions of {model!r}, paler where it is less sure."
     else:

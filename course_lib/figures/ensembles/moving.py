@@ -8,22 +8,15 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
-from course_lib.arrays import Bools, Floats, Labels
+from course_lib.arrays import Bools, Floats
 from course_lib.encoding import Column, Table
 from course_lib.figures.canvas import Canvas, moving_line
 from course_lib.figures.ensembles.stages import LOOKS, legend_above
 from course_lib.figures.palette import INK
 from course_lib.figures.regions import Regions
-from course_lib.models import Model
 
 LEAST_AREA = 10
 """In square points, so that the lightest rows stay visible."""
-
-
-def named_rows(model: Model) -> tuple[dict[str, Floats], Labels]:
-    """A classifier's training rows, of numeric attributes, as X and y."""
-    training = model.training_
-    return dict(zip(model.schema_.names, training.X.T, strict=True)), training.classes[training.y]
 
 
 class WeightedRegions(Regions):

@@ -11,9 +11,8 @@ from course_lib.arrays import Floats
 from course_lib.ensembles.gradient import Boosting, GradientBoosting
 from course_lib.errors import CourseError, check_number, listed
 from course_lib.figures.canvas import Canvas, broken
-from course_lib.figures.ensembles.moving import named_rows
 from course_lib.figures.palette import ACCENT, GREEN, GREY, INK, class_styles
-from course_lib.figures.regions import Regions, outline
+from course_lib.figures.regions import Regions, outline, points_of
 from course_lib.picture import Picture
 from course_lib.worked.text import number, plural, trimmed
 
@@ -58,7 +57,7 @@ def draw_boosted(model: Boosting, rounds: Sequence[int]) -> Picture:
     for axes, done in zip(canvas.axes, rounds, strict=True):
         check_number("rounds", done, int(regions), model.n_estimators_)
         if isinstance(model, GradientBoosting) and regions:
-            rows = outline(Regions(canvas, axes, *named_rows(model), size=6))
+            rows = outline(Regions(canvas, axes, *points_of(model.training_), size=6))
             rows.shade(model.first(done)._predict_proba(rows.grid))
         else:
             _plot_fit(axes, model, done)

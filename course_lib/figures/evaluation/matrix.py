@@ -10,6 +10,7 @@ from course_lib.evaluation import ConfusionMatrix
 from course_lib.figures import draw
 from course_lib.figures.palette import ACCENT, BLUE, GREY, INK, ORANGE, tint
 from course_lib.picture import Picture
+from course_lib.worked.text import shortened
 
 MOST_DRAWN = 15
 LONGEST_NAME = 24
@@ -178,4 +179,4 @@ def _text(x: float, y: float, words: str, size: int, style: str = "") -> str:
 
 def _name(label: Any) -> str:
     name = re.sub(r"[\x00-\x1f]+", " ", str(label))  # XML has no control characters
-    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+    return shortened(name, LONGEST_NAME)

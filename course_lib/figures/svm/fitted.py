@@ -12,6 +12,7 @@ from course_lib.errors import CourseError, check_whole
 from course_lib.figures import draw
 from course_lib.figures.canvas import Canvas
 from course_lib.figures.palette import GREY, INK, class_styles, tint
+from course_lib.figures.regions import outline, points_of
 from course_lib.figures.svm.plot import MarginPlot
 from course_lib.picture import Picture
 from course_lib.svm import SVM
@@ -53,8 +54,7 @@ def draw_machines(
         if model.kernel_.name != "linear":  # the curved edges would hide the boundary
             plot.edges.set_visible(False)
             plot.rings.set_visible(False)
-        for markers in plot.markers:
-            markers.set_markeredgecolor(INK)
+        outline(plot)
         if len(facts) + columns < len(models):  # there is a title under this panel
             axes.set_xlabel("")
         accuracy = f"\nvalidation: {percent(model.score(*validation))}" if validation else ""
@@ -78,9 +78,8 @@ def _is_plane(model: SVM) -> bool:
 
 def _plot_model(canvas: Canvas, axes: Axes, model: SVM, **options: Any) -> MarginPlot:
     training = model.training_
-    table = dict(zip(training.schema.names, training.X.T, strict=True))
     options |= {"margin": 0.25, "size": 8} if len(training.y) <= 20 else {}
-    plot = MarginPlot(canvas, axes, table, model.classes_[training.y], **options)
+    plot = MarginPlot(canvas, axes, *points_of(training), **options)
     plot.show_model(model)
     return plot
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from course_lib import datasets
 from course_lib.evaluation import brier_score, confusion_matrix, reliability
+from course_lib.evaluation.costs import row_costs
 from course_lib.frozen import Stream
 from course_lib.labs import Experiment, Function, Mistake, Sealed, Sheet, Tolerance, Written, forms
 from course_lib.labs.definitions._scripts import fill_script
@@ -248,9 +249,10 @@ def _experiments(seed: int, miss_cost: int) -> list[Experiment]:
 
     def costs(miss: int = miss_cost) -> dict[str, list[float]]:
         actual = split()[3].to_numpy()
-        price = np.where(actual, miss, 1)
         return {
-            name: [np.mean(price * ((logistic(weight) >= t) != actual)) for t in (0.5, threshold)]
+            name: [
+                row_costs(actual, logistic(weight) >= t, 1, miss).mean() for t in (0.5, threshold)
+            ]
             for name, weight in [("plain", 1), ("weighted", miss_cost)]
         }
 
